@@ -1,0 +1,2 @@
+// Package sitemap writes and reads sitemaps.
+package sitemap
