@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/english"
+	"github.com/signpost/signpost/internal/spell"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value string
+	words []string
+}
+
+// addChoiceFlag adds a flag that takes one of words, and returns where its value will be.
+func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, words ...string) *string {
+	c := &choice{value: initial, words: words}
+	cmd.Flags().Var(c, name, usage+": "+english.List(words, "or"))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return &c.value
+}
+
+// addFormatFlag adds --format, with text, jsonl and any more formats.
+func addFormatFlag(cmd *cobra.Command, more ...string) *string {
+	return addChoiceFlag(cmd, "format", "text", "output", append([]string{"text", "jsonl"}, more...)...)
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return "string" }
+
+func (c *choice) Set(word string) error {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.words, word) {
+		return errors.New("use " + english.List(c.words, "or"))
+	}
+	c.value = word
+	return nil
+}
+
+// engineList is a flag that names engines, repeated or with commas.
+type engineList engine.Set
+
+// addEnginesFlag adds --engine, and returns where the named engines will be.
+func addEnginesFlag(cmd *cobra.Command, usage string) *engine.Set {
+	named := new(engine.Set)
+	cmd.Flags().Var((*engineList)(named), "engine", usage)
+	words := (*engineList)(new(engine.All)).names()
+	_ = cmd.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return named
+}
+
+func (l *engineList) String() string { return strings.Join(l.names(), ",") }
+func (l *engineList) Type() string   { return "name" }
+
+func (l *engineList) Set(names string) error {
+	for name := range strings.SplitSeq(names, ",") {
+		e, err := engine.Parse(name)
+		if err != nil {
+			return err
+		}
+		*l |= engineList(engine.SetOf(e))
+	}
+	return nil
+}
+
+func (l *engineList) names() (names []string) {
+	for e := range engine.Set(*l).Each() {
+		names = append(names, e.String())
+	}
+	return names
+}
+
+// targetEngines returns what build and check aim at. Baidu alone adds to the usual engines; any other
+// choice replaces them.
+func targetEngines(usual, named engine.Set) engine.Set {
+	if named&^engine.SetOf(engine.Baidu) == 0 {
+		return usual | named
+	}
+	return named
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if nearest, edits := spell.Nearest(unknown.GetSpecifiedName(), names); edits <= len(nearest)/3 {
+			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+		}
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		// pflag's own message repeats the value, which may be a secret.
+		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+	}
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+}

@@ -1,0 +1,132 @@
+package urls
+
+import "strings"
+
+// A level says how much of a URL is percent-encoded. Each includes those before it.
+type level uint8
+
+const (
+	_      level = iota
+	unsent       // bytes that no client puts on the wire
+	stray        // a % that starts no escape
+	unwise       // bytes that clients send but RFC 3986 forbids
+	syntax       // bytes of a file name that a URL would read as its own punctuation
+)
+
+// encodedFrom holds the lowest level at which each byte is encoded, or 0 for never.
+var encodedFrom = func() (table [256]level) {
+	for c := range table {
+		if c <= ' ' || c >= 0x7F {
+			table[c] = unsent
+		}
+	}
+	for from, chars := range [...]string{unsent: `"<>`, stray: "%", unwise: "[]{}|\\^`", syntax: "?#"} {
+		for _, c := range chars {
+			table[c] = level(from)
+		}
+	}
+	return table
+}()
+
+// Encode percent-encodes what a crawler could not send: spaces, control characters, quotes, angle
+// brackets and all that is not ASCII. Escapes that are there stay as they are.
+func Encode(target string) string { return encode(target, unsent) }
+
+func encode(s string, upTo level) string {
+	var out []byte
+	copied := 0
+	for i := range len(s) {
+		c := s[i]
+		if from := encodedFrom[c]; from == 0 || from > upTo || isEscape(s, i) {
+			continue
+		}
+		if out == nil {
+			out = make([]byte, 0, len(s)+2*(len(s)-i))
+		}
+		out = appendEscape(append(out, s[copied:i]...), c)
+		copied = i + 1
+	}
+	if out == nil {
+		return s
+	}
+	return string(append(out, s[copied:]...))
+}
+
+// encodeFileName encodes the ASCII bytes of a file's path that mean something else in a URL.
+func encodeFileName(name string) string {
+	out := make([]byte, 0, len(name))
+	for _, c := range []byte(name) {
+		if c < 0x80 && encodedFrom[c] != 0 {
+			out = appendEscape(out, c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}
+
+// Decode undoes percent-encoding. A % that starts no escape stays.
+func Decode(s string) string {
+	return rewriteEscapes(s, func(out []byte, c byte) []byte { return append(out, c) })
+}
+
+// Key returns one string for all the spellings of a normalized URL that name the same resource:
+// %e4 and %E4, %7E and ~, [ and %5B. It is for comparing, not for showing or fetching.
+func Key(url string) string {
+	origin, target := Split(url)
+	key := rewriteEscapes(encode(target, unwise), func(out []byte, c byte) []byte {
+		if isUnreserved(c) {
+			return append(out, c)
+		}
+		return appendEscape(out, c)
+	})
+	if key == url[len(origin):] {
+		return url
+	}
+	return origin + key
+}
+
+func rewriteEscapes(s string, rewrite func(out []byte, c byte) []byte) string {
+	first := strings.IndexByte(s, '%')
+	if first < 0 {
+		return s
+	}
+	out := append(make([]byte, 0, 256), s[:first]...)
+	for i := first; i < len(s); i++ {
+		if isEscape(s, i) {
+			out = rewrite(out, unhex(s[i+1])<<4|unhex(s[i+2]))
+			i += 2
+		} else {
+			out = append(out, s[i])
+		}
+	}
+	if string(out) == s {
+		return s
+	}
+	return string(out)
+}
+
+func appendEscape(out []byte, c byte) []byte {
+	const digits = "0123456789ABCDEF"
+	return append(out, '%', digits[c>>4], digits[c&0xF])
+}
+
+func isEscape(s string, i int) bool {
+	return s[i] == '%' && i+2 < len(s) && isHex(s[i+1]) && isHex(s[i+2])
+}
+
+func isHex(c byte) bool { return isDigit(c) || c|0x20-'a' < 6 }
+
+func unhex(c byte) byte {
+	if isDigit(c) {
+		return c - '0'
+	}
+	return c | 0x20 - 'a' + 10
+}
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+func isUnreserved(c byte) bool {
+	return isLetter(c) || isDigit(c) || c == '-' || c == '.' || c == '_' || c == '~'
+}

@@ -1,0 +1,123 @@
+// Package urls is the one place where URLs are joined, encoded and compared.
+//
+// It works on strings, and allocates nothing for a URL that is already in the form asked for.
+// Errors give the cause alone: the caller knows the place, and shows the URL through [Redact].
+package urls
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+)
+
+// The causes that callers tell apart.
+var (
+	ErrNotAbsolute = errors.New("it does not start with http:// or https://")
+	ErrCredentials = errors.New("it holds a user name or password")
+)
+
+// Normalize returns an absolute http(s) URL as a crawler would ask for it: the scheme and host in
+// lower case, the host in punycode, no default port, dot segments or fragment, and every byte that
+// can't be sent encoded once. Escapes that are there stay, and the query keeps its order.
+func Normalize(url string) (string, error) { return normalize(url, stray) }
+
+// Loc is [Normalize] for a sitemap, whose schema also wants [ ] { } | \ ^ and ` encoded.
+func Loc(url string) (string, error) { return normalize(url, unwise) }
+
+func normalize(url string, upTo level) (string, error) {
+	url = strings.TrimSpace(url)
+	origin, rest := cutOrigin(url)
+	cleanOrigin, err := normalizeOrigin(origin)
+	if err != nil {
+		return "", err
+	}
+	target := encode(removeDotSegments(targetOf(rest)), upTo)
+	if cleanOrigin == origin && target == rest {
+		return url, nil
+	}
+	return cleanOrigin + target, nil
+}
+
+// Split cuts a URL into "scheme://host:port" and the request target, which starts with a slash and
+// has no fragment. A URL with no scheme has no origin.
+func Split(url string) (origin, target string) {
+	origin, rest := cutOrigin(url)
+	return origin, targetOf(rest)
+}
+
+func cutOrigin(url string) (origin, rest string) {
+	scheme := schemeOf(url)
+	if scheme == "" || !strings.HasPrefix(url[len(scheme):], "://") {
+		return "", url
+	}
+	end := len(scheme) + len("://")
+	for end < len(url) && url[end] != '/' && url[end] != '?' && url[end] != '#' {
+		end++
+	}
+	return url[:end], url[end:]
+}
+
+func schemeOf(url string) string {
+	if strings.HasPrefix(url, "https:") {
+		return "https"
+	}
+	for i := range len(url) {
+		switch c := url[i]; {
+		case c == ':':
+			return url[:i]
+		case isLetter(c), i > 0 && (isDigit(c) || c == '+' || c == '-' || c == '.'):
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+func targetOf(rest string) string {
+	rest = before(rest, '#')
+	if !strings.HasPrefix(rest, "/") {
+		return "/" + rest
+	}
+	return rest
+}
+
+func before(s string, c byte) string {
+	if i := strings.IndexByte(s, c); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
+
+// removeDotSegments follows RFC 3986 section 5.2.4. Unlike path.Clean, it keeps empty segments.
+func removeDotSegments(target string) string {
+	if !strings.Contains(target, "/.") {
+		return target
+	}
+	path := before(target, '?')
+	out := make([]byte, 0, len(target))
+	for rest, more := path[1:], true; more; {
+		var segment string
+		segment, rest, more = strings.Cut(rest, "/")
+		if segment != "." && segment != ".." {
+			out = append(append(out, '/'), segment...)
+			continue
+		}
+		if segment == ".." {
+			out = out[:max(bytes.LastIndexByte(out, '/'), 0)]
+		}
+		if !more {
+			out = append(out, '/')
+		}
+	}
+	return string(append(out, target[len(path):]...))
+}
+
+// Redact hides the user name and password of a URL, even of one that does not parse.
+func Redact(url string) string {
+	origin, rest := cutOrigin(url)
+	at := strings.LastIndexByte(origin, '@')
+	if at < 0 {
+		return url
+	}
+	return schemeOf(origin) + "://***" + origin[at:] + rest
+}
