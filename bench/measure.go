@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// cost is what one piece of work took. peakMiB is 0 for work inside this process.
+type cost struct {
+	wall    time.Duration
+	peakMiB float64
+}
+
+func (c cost) String() string {
+	precision := time.Nanosecond
+	for c.wall >= 1000*precision {
+		precision *= 10
+	}
+	if c.peakMiB == 0 {
+		return c.wall.Round(precision).String()
+	}
+	return fmt.Sprintf("%v, %.0f MiB", c.wall.Round(precision), c.peakMiB)
+}
+
+// run times a whole process that must exit with the given status, and discards its output. GNU time
+// reads its peak memory: the figure in our own child's rusage would include this process's.
+func (s *session) run(status int, argv ...string) cost {
+	var stderr strings.Builder
+	peakFile := s.path("peak")
+	cmd := exec.Command("time", append([]string{"--quiet", "--format=%M", "--output=" + peakFile}, argv...)...)
+	cmd.Dir, cmd.Stderr = s.dir, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+	if cmd.ProcessState.ExitCode() != status {
+		check(fmt.Errorf("%s: %v, want status %d: %w\n%.2000s", argv, cmd.ProcessState, status, err, &stderr))
+	}
+	peakKiB := must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(peakFile)))), 64))
+	return cost{wall, peakKiB / 1024}
+}
+
+// median measures several times, and returns the run with the middle time.
+func median(times int, measure func() cost) cost {
+	costs := make([]cost, times)
+	for i := range costs {
+		costs[i] = measure()
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	return costs[times/2]
+}
+
+// compare prints our cost beside a peer's, and how many times as fast we are.
+func compare(work string, ours cost, peer string, theirs cost, target string) {
+	ratio := fmt.Sprintf("%.1f×", float64(theirs.wall)/float64(ours.wall))
+	printRow(work, ours.String(), peer+": "+theirs.String(), ratio, target)
+}
+
+// report prints a cost that has no peer.
+func report(work string, ours cost, target string) { printRow(work, ours.String(), "", "", target) }
+
+func printRow(work, ours, peer, ratio, target string) {
+	fmt.Printf("| %s | %s | %s | %s | %s |\n", work, ours, peer, ratio, target)
+}
