@@ -66,39 +66,37 @@ func encodeFileName(name string) string {
 }
 
 // Decode undoes percent-encoding. A % that starts no escape stays.
-func Decode(s string) string {
-	return rewriteEscapes(s, func(out []byte, c byte) []byte { return append(out, c) })
-}
+func Decode(s string) string { return decodeSome(s, func(byte) bool { return true }) }
 
 // Key returns one string for all the spellings of a normalized URL that name the same resource:
 // %e4 and %E4, %7E and ~, [ and %5B. It is for comparing, not for showing or fetching.
 func Key(url string) string {
 	origin, target := Split(url)
-	key := rewriteEscapes(encode(target, unwise), func(out []byte, c byte) []byte {
-		if isUnreserved(c) {
-			return append(out, c)
-		}
-		return appendEscape(out, c)
-	})
+	key := decodeSome(encode(target, unwise), isUnreserved)
 	if key == url[len(origin):] {
 		return url
 	}
 	return origin + key
 }
 
-func rewriteEscapes(s string, rewrite func(out []byte, c byte) []byte) string {
+// decodeSome decodes the escapes of the wanted bytes, and puts the others in upper case.
+func decodeSome(s string, wanted func(byte) bool) string {
 	first := strings.IndexByte(s, '%')
 	if first < 0 {
 		return s
 	}
-	out := append(make([]byte, 0, 256), s[:first]...)
+	out := append(make([]byte, 0, 512), s[:first]...)
 	for i := first; i < len(s); i++ {
-		if isEscape(s, i) {
-			out = rewrite(out, unhex(s[i+1])<<4|unhex(s[i+2]))
-			i += 2
-		} else {
+		if !isEscape(s, i) {
 			out = append(out, s[i])
+			continue
 		}
+		if c := unhex(s[i+1])<<4 | unhex(s[i+2]); wanted(c) {
+			out = append(out, c)
+		} else {
+			out = appendEscape(out, c)
+		}
+		i += 2
 	}
 	if string(out) == s {
 		return s
