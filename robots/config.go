@@ -1,0 +1,200 @@
+package robots
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/urls"
+)
+
+// Config describes a robots.txt to write, in the shape of Next.js's
+// MetadataRoute.Robots. The zero value allows everything.
+type Config struct {
+	Rules   []Rule
+	Host    string
+	Sitemap []string // absolute URLs
+	AI      AI
+}
+
+// Rule is what some crawlers may fetch.
+type Rule struct {
+	UserAgent  []string // "*" when empty
+	Allow      []string
+	Disallow   []string
+	CrawlDelay float64             // in seconds; 0 writes none
+	Other      map[string][]string // more fields, such as "Clean-param"
+}
+
+// AI sets a stance on each kind of AI crawler in the catalogue. A crawler that
+// a rule names keeps that rule.
+type AI struct {
+	Training Stance // crawlers that gather text to train models on
+	Search   Stance // crawlers that index pages for AI answers
+	User     Stance // fetchers that a person's question sends
+}
+
+// Stance is whether a kind of crawler is welcome. The zero value writes nothing.
+type Stance string
+
+// The stances.
+const (
+	Allowed Stance = "allow" // named in the file, with the rules of "*"
+	Blocked Stance = "block"
+)
+
+// ConfigError is a value that can't be written.
+type ConfigError struct {
+	Path string // where it is, such as "rules[0].disallow[2]"
+	Err  error
+}
+
+func (e *ConfigError) Error() string { return e.Path + ": " + e.Err.Error() }
+
+func (e *ConfigError) Unwrap() error { return e.Err }
+
+// cleaner checks a value, and returns it as it should be written, or "" to leave it out.
+type cleaner func(value string) (string, error)
+
+// checker cleans a configuration's values, and keeps the first error.
+type checker struct{ err error }
+
+func (c *checker) one(path, value string, clean cleaner) string {
+	cleaned, err := "", errors.New("it holds a line break or a control character")
+	if value = strings.TrimSpace(value); !strings.ContainsFunc(value, breaksLine) {
+		cleaned, err = clean(value)
+	}
+	if limit := engine.Google.Dialect().LineLimit - 100; err == nil && len(cleaned) > limit { // leaves room for the name
+		err = fmt.Errorf("it is over %d bytes long, and Google would cut it", limit)
+	}
+	if err != nil && c.err == nil {
+		c.err = &ConfigError{path, fmt.Errorf("%.80q can't be written: %w", value, err)}
+	}
+	return cleaned
+}
+
+func (c *checker) each(path string, values []string, clean cleaner) []string {
+	var cleaned []string
+	for i, value := range values {
+		if value = c.one(fmt.Sprintf("%s[%d]", path, i), value, clean); value != "" {
+			cleaned = append(cleaned, value)
+		}
+	}
+	return cleaned
+}
+
+func breaksLine(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+
+// cleaned returns a copy whose values are all safe to write.
+func (c Config) cleaned() (Config, error) {
+	var check checker
+	clean := Config{AI: c.AI, Sitemap: check.each("sitemap", c.Sitemap, cleanSitemap)}
+	if c.Host != "" {
+		clean.Host = check.one("host", c.Host, cleanHost)
+	}
+	for _, kind := range c.AI.kinds() {
+		check.one("ai."+kind.key, string(kind.stance), cleanStance)
+	}
+	for i, r := range c.Rules {
+		clean.Rules = append(clean.Rules, check.rule(fmt.Sprintf("rules[%d].", i), r))
+	}
+	return clean, check.err
+}
+
+func (c *checker) rule(path string, r Rule) Rule {
+	clean := Rule{
+		UserAgent:  c.each(path+"userAgent", r.UserAgent, cleanAgent),
+		Allow:      c.each(path+"allow", r.Allow, cleanPath),
+		Disallow:   c.each(path+"disallow", r.Disallow, cleanPath),
+		CrawlDelay: r.CrawlDelay,
+		Other:      map[string][]string{},
+	}
+	if len(r.UserAgent) == 0 {
+		clean.UserAgent = []string{"*"}
+	}
+	c.one(path+"crawlDelay", formatDelay(r.CrawlDelay), valueCleaner(CrawlDelay))
+	for _, name := range slices.Sorted(maps.Keys(r.Other)) {
+		field, _, _ := splitAny(name + ":")
+		clean.Other[c.one(path+"other", name, cleanName)] = c.each(path+"other."+name, r.Other[name], valueCleaner(field))
+	}
+	return clean
+}
+
+func formatDelay(seconds float64) string { return strconv.FormatFloat(seconds, 'f', -1, 64) }
+
+func cleanAgent(name string) (string, error) {
+	switch {
+	case name == "":
+		return "", errors.New(`it names no crawler; "*" stands for all`)
+	case name != "*" && strings.Contains(name, "*"):
+		return "", errors.New(`a name takes no wildcard; "*" stands alone`)
+	case strings.ContainsAny(name, "#,;("):
+		return "", errors.New("it is not one crawler's name, such as Googlebot; give several as a list")
+	case AgentName(engine.RFC, name) == "":
+		return "", errors.New("it has no name before the slash")
+	}
+	return AgentName(engine.RFC, name), nil
+}
+
+func cleanPath(path string) (string, error) {
+	switch {
+	case path == "":
+		return "", nil
+	case strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://"):
+		return "", errors.New("a rule takes a path, without the scheme and the host")
+	case path[0] != '/' && path[0] != '*':
+		return "", fmt.Errorf(`a path starts with "/" or "*", as in %.80q`, "/"+path)
+	}
+	return new(arena).pattern(strings.ReplaceAll(urls.Encode(path), "#", "%23"), engine.EscapeRule), nil
+}
+
+func cleanSitemap(url string) (string, error) { return urls.Loc(url) }
+
+func cleanHost(host string) (string, error) {
+	if _, err := valueCleaner(Host)(host); err != nil {
+		return "", err
+	}
+	hasScheme := strings.Contains(host, "://")
+	if !hasScheme {
+		host = "http://" + host
+	}
+	url, err := urls.Normalize(host)
+	if !hasScheme {
+		url = strings.TrimPrefix(url, "http://")
+	}
+	return strings.TrimSuffix(url, "/"), err
+}
+
+func cleanStance(stance string) (string, error) {
+	if s := Stance(stance); s != "" && s != Allowed && s != Blocked {
+		return "", fmt.Errorf("use %s or %s", Allowed, Blocked)
+	}
+	return stance, nil
+}
+
+func cleanName(name string) (string, error) {
+	if _, found := firstStranger(name, "-_"); found || name == "" || len(name) > 64 {
+		return "", errors.New(`a field's name is up to 64 letters, digits, "-" and "_"`)
+	}
+	if field := lenientField(name); field == UserAgent || field.IsRule() {
+		return "", fmt.Errorf("Google would read it as %s, which has its own setting", field) //nolint:staticcheck // a proper name
+	}
+	return name, nil
+}
+
+func valueCleaner(field Field) cleaner {
+	if field == Sitemap {
+		return cleanSitemap
+	}
+	return func(value string) (string, error) {
+		if strings.Contains(value, "#") {
+			return "", errors.New(`"#" would start a comment`)
+		}
+		return value, field.Check(value)
+	}
+}

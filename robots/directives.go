@@ -1,0 +1,222 @@
+package robots
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signpost/signpost/internal/urls"
+)
+
+// values yields the values of one field among the lines from index from up to to.
+func (f *File) values(field Field, from, to int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, r := range f.records[from:to] {
+			if r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
+				return
+			}
+		}
+	}
+}
+
+// values yields the values of one field in the crawler's groups.
+func (p *Policy) values(field Field) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, g := range p.groups {
+			for value := range p.file.values(field, int(g.agent), int(g.to)) {
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Sitemaps returns the value of each Sitemap line as written, once.
+func (f *File) Sitemaps() []string {
+	var sitemaps []string
+	seen := map[string]bool{}
+	for value := range f.values(Sitemap, 0, len(f.records)) {
+		if !seen[value] {
+			sitemaps, seen[value] = append(sitemaps, value), true
+		}
+	}
+	return sitemaps
+}
+
+// Host returns the first valid Host value, or "". Only Yandex ever read it.
+func (f *File) Host() string {
+	for value := range f.values(Host, 0, len(f.records)) {
+		if checkHost(value) == nil {
+			return value
+		}
+	}
+	return ""
+}
+
+// CrawlDelay returns the pause between requests that the crawler's group asks
+// for, and whether it asks. Google and Yandex ignore it.
+func (p *Policy) CrawlDelay() (time.Duration, bool) {
+	for value := range p.values(CrawlDelay) {
+		if delay, err := parseDelay(value); err == nil {
+			return delay, true
+		}
+	}
+	return 0, false
+}
+
+// ContentSignal returns what the crawler's group says about the use of pages,
+// such as "ai-train": "no", in lower case. An absent key states nothing.
+func (p *Policy) ContentSignal() map[string]string {
+	all := map[string]string{}
+	for value := range p.values(ContentSignal) {
+		signals, _ := parseSignals(value)
+		for key, answer := range signals {
+			if all[key] != "no" {
+				all[key] = answer
+			}
+		}
+	}
+	return all
+}
+
+// ParamRule is a Clean-param line: query parameters that don't change a page.
+type ParamRule struct {
+	Names []string
+	Path  string // a prefix, in which "*" is any run; empty for the whole site
+}
+
+// CleanParams returns the file's valid Clean-param lines, which only Yandex reads.
+func (f *File) CleanParams() []ParamRule {
+	var rules []ParamRule
+	for value := range f.values(CleanParam, 0, len(f.records)) {
+		if r, err := parseParamRule(value); err == nil {
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
+// Clean drops from a URL or a request target the parameters that the rules name
+// for its path. The others keep their order and spelling.
+func Clean(url string, rules []ParamRule) string {
+	page, fragment, hasFragment := strings.Cut(url, "#")
+	page, query, _ := strings.Cut(page, "?")
+	path := "/" + strings.TrimPrefix(requestTarget(page), "/")
+	params := strings.Split(query, "&")
+	count := len(params)
+	for _, r := range rules {
+		if match(r.Path, path) {
+			params = slices.DeleteFunc(params, func(param string) bool {
+				name, _, _ := strings.Cut(param, "=")
+				return slices.Contains(r.Names, name)
+			})
+		}
+	}
+	if len(params) == count {
+		return url
+	}
+	if len(params) > 0 {
+		page += "?" + strings.Join(params, "&")
+	}
+	if hasFragment {
+		page += "#" + fragment
+	}
+	return page
+}
+
+// Check says what is wrong with a value of Crawl-delay, Host, Clean-param or
+// Content-Signal. For other fields it returns nil.
+func (f Field) Check(value string) (err error) {
+	switch f {
+	case CrawlDelay:
+		_, err = parseDelay(value)
+	case Host:
+		err = checkHost(value)
+	case CleanParam:
+		_, err = parseParamRule(value)
+	case ContentSignal:
+		_, err = parseSignals(value)
+	}
+	return err
+}
+
+func parseDelay(value string) (time.Duration, error) {
+	const longest = 365 * 24 * time.Hour // keeps a wild number from overflowing
+	seconds, err := strconv.ParseFloat(value, 64)
+	if err != nil || strings.Trim(value, "0123456789.") != "" {
+		return 0, errors.New("it is not a number of seconds")
+	}
+	return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second)), nil
+}
+
+func checkHost(value string) error {
+	if !strings.Contains(value, "://") {
+		value = "http://" + value
+	}
+	url, err := urls.Normalize(value)
+	if err != nil {
+		return err
+	}
+	if _, target := urls.Split(url); target != "/" {
+		return errors.New("it has a path after the host")
+	}
+	return nil
+}
+
+func parseParamRule(value string) (ParamRule, error) {
+	const longest = 500
+	words := strings.Fields(value)
+	switch {
+	case len(value) > longest:
+		return ParamRule{}, fmt.Errorf("it is over %d characters long", longest)
+	case len(words) == 0 || len(words) > 2:
+		return ParamRule{}, errors.New(`it is not names joined by "&", then at most one path`)
+	case strings.Contains(words[0], "&&"):
+		return ParamRule{}, errors.New(`it has an empty name at "&&"`)
+	}
+	if c, found := firstStranger(words[0], "&+-=_%[]{}():."); found {
+		return ParamRule{}, fmt.Errorf("a parameter's name can't hold %q", c)
+	}
+	r := ParamRule{Names: strings.FieldsFunc(words[0], func(c rune) bool { return c == '&' })}
+	if len(words) == 2 {
+		r.Path = words[1]
+	}
+	if c, found := firstStranger(r.Path, ".-/*_,;:%"); found {
+		return ParamRule{}, fmt.Errorf("its path can't hold %q", c)
+	}
+	return r, nil
+}
+
+// firstStranger finds a character that is not an ASCII letter, a digit or one of the signs.
+func firstStranger(s, signs string) (rune, bool) {
+	for _, c := range s {
+		if c >= 0x80 || !isLetter(byte(c)) && byte(c)-'0' >= 10 && !strings.ContainsRune(signs, c) {
+			return c, true
+		}
+	}
+	return 0, false
+}
+
+// parseSignals returns the well-formed pairs, and an error for the last other one.
+func parseSignals(value string) (signals map[string]string, err error) {
+	signals = map[string]string{}
+	for pair := range strings.SplitSeq(strings.ToLower(value), ",") {
+		key, answer, _ := strings.Cut(pair, "=")
+		key, answer = strings.TrimSpace(key), strings.TrimSpace(answer)
+		isQuestion := key == "search" || key == "ai-input" || key == "ai-train"
+		switch {
+		case key == "" || answer == "" || strings.Contains(answer, "="):
+			err = fmt.Errorf("%q is not a pair such as ai-train=no", strings.TrimSpace(pair))
+		case isQuestion && answer != "yes" && answer != "no":
+			err = fmt.Errorf("%s takes yes or no", key)
+		default:
+			signals[key] = answer
+		}
+	}
+	return signals, err
+}

@@ -1,0 +1,202 @@
+package robots
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/signpost/signpost/engine"
+)
+
+// Render writes the file so that it means the same to every engine: each
+// crawler has one group, no group is left without a rule, longer rules come
+// first, and paths are percent-encoded. The warnings say where engines still
+// differ. A value that can't be written is a [*ConfigError].
+func (c Config) Render() (text []byte, warnings []string, err error) {
+	if c, err = c.cleaned(); err != nil {
+		return nil, nil, err
+	}
+	if len(c.Rules) == 0 {
+		c.Rules = []Rule{{UserAgent: []string{"*"}}}
+	}
+	groups := oneGroupEach(c.Rules)
+
+	var out bytes.Buffer
+	for _, g := range groups {
+		writeGroup(&out, "", g)
+	}
+	for _, kind := range c.AI.kinds() {
+		if g := kind.group(groups); len(g.UserAgent) > 0 {
+			writeGroup(&out, kind.title, g)
+		}
+	}
+	if c.Host != "" {
+		writeField(&out, Host.String(), c.Host)
+	}
+	writeField(&out, Sitemap.String(), unique(c.Sitemap)...)
+
+	text = append(bytes.TrimRight(out.Bytes(), "\n"), '\n')
+	if len(text) > engine.MaxRobotsSize {
+		return nil, nil, &ConfigError{"rules", fmt.Errorf("they come to %d KiB, and engines read only %d", len(text)>>10, engine.MaxRobotsSize>>10)}
+	}
+	return text, warningsFor(Parse(text), groups), nil
+}
+
+// oneGroupEach merges the rules that name the same crawler. Crawlers that the
+// same rules name stay together.
+func oneGroupEach(rules []Rule) []Rule {
+	var names []string
+	namedBy := map[string][]int{}
+	for i, r := range rules {
+		for _, name := range r.UserAgent {
+			key := strings.ToLower(name)
+			if namedBy[key] == nil {
+				names = append(names, name)
+			}
+			namedBy[key] = slices.Compact(append(namedBy[key], i))
+		}
+	}
+
+	var groups []Rule
+	groupOf := map[string]int{}
+	for _, name := range names {
+		sources := namedBy[strings.ToLower(name)]
+		key := fmt.Sprint(sources)
+		if _, exists := groupOf[key]; !exists {
+			groupOf[key] = len(groups)
+			groups = append(groups, merge(rules, sources))
+		}
+		g := &groups[groupOf[key]]
+		g.UserAgent = append(g.UserAgent, name)
+	}
+	return groups
+}
+
+func merge(rules []Rule, which []int) Rule {
+	merged := Rule{Other: map[string][]string{}}
+	for _, i := range which {
+		r := rules[i]
+		merged.Allow = append(merged.Allow, r.Allow...)
+		merged.Disallow = append(merged.Disallow, r.Disallow...)
+		merged.CrawlDelay = max(merged.CrawlDelay, r.CrawlDelay)
+		for name, values := range r.Other {
+			merged.Other[name] = append(merged.Other[name], values...)
+		}
+	}
+	return merged
+}
+
+type aiKind struct {
+	key, title string
+	purpose    engine.Purpose
+	stance     Stance
+}
+
+func (ai AI) kinds() []aiKind {
+	return []aiKind{
+		{"training", "AI training", engine.AITraining, ai.Training},
+		{"search", "AI search", engine.AISearch, ai.Search},
+		{"user", "AI fetches for a user", engine.AIUser, ai.User},
+	}
+}
+
+// group returns the group for this kind's crawlers, less those that have their own.
+func (k aiKind) group(groups []Rule) Rule {
+	var g Rule
+	switch star := groupNaming("*", groups); {
+	case k.stance == "":
+		return g
+	case k.stance == Blocked:
+		g.Disallow = []string{"/"}
+	case star != nil: // a named group replaces "*", so it must repeat it
+		g = *star
+		g.UserAgent = nil
+	}
+	for c := range engine.Crawlers() {
+		followsParent := k.stance == Allowed && groupNaming(c.Parent, groups) != nil
+		if c.Purpose == k.purpose && groupNaming(c.Name, groups) == nil && !followsParent {
+			g.UserAgent = append(g.UserAgent, c.Name)
+		}
+	}
+	return g
+}
+
+func groupNaming(name string, groups []Rule) *Rule {
+	for i, g := range groups {
+		if slices.ContainsFunc(g.UserAgent, func(agent string) bool { return equalFold(agent, name) }) {
+			return &groups[i]
+		}
+	}
+	return nil
+}
+
+func writeGroup(out *bytes.Buffer, title string, g Rule) {
+	if title != "" {
+		fmt.Fprintf(out, "# %s\n", title)
+	}
+	writeField(out, UserAgent.String(), g.UserAgent...)
+
+	type line struct {
+		field Field
+		path  string
+	}
+	var lines []line
+	for _, path := range unique(g.Allow) {
+		lines = append(lines, line{Allow, path})
+	}
+	for _, path := range unique(g.Disallow) {
+		lines = append(lines, line{Disallow, path})
+	}
+	// In this order the first match is the longest, and Allow takes a tie.
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(len(b.path), len(a.path)) })
+	for _, l := range lines {
+		writeField(out, l.field.String(), l.path)
+	}
+	if len(lines) == 0 { // or else the group would share the next one's rules
+		out.WriteString("Disallow:\n")
+	}
+
+	if g.CrawlDelay > 0 {
+		writeField(out, CrawlDelay.String(), formatDelay(g.CrawlDelay))
+	}
+	for _, name := range slices.Sorted(maps.Keys(g.Other)) {
+		writeField(out, name, unique(g.Other[name])...)
+	}
+	out.WriteByte('\n')
+}
+
+func writeField(out *bytes.Buffer, name string, values ...string) {
+	for _, value := range values {
+		fmt.Fprintf(out, "%s: %s\n", name, value)
+	}
+}
+
+func unique(values []string) []string {
+	var kept []string
+	seen := map[string]bool{}
+	for _, value := range values {
+		if !seen[value] {
+			kept, seen[value] = append(kept, value), true
+		}
+	}
+	return kept
+}
+
+func warningsFor(f *File, groups []Rule) []string {
+	var warnings []string
+	for _, d := range f.Disagreements(engine.Default) {
+		warnings = append(warnings, d.String())
+	}
+	for _, g := range groups {
+		for _, name := range g.UserAgent {
+			cut := AgentName(engine.Google, name)
+			if cut != name && engine.Identify(cut).Engine == engine.Google {
+				warnings = append(warnings, fmt.Sprintf("Google reads the name %q as %q, and other engines don't", name, cut))
+			}
+		}
+	}
+	return warnings
+}
