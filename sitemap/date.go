@@ -31,14 +31,11 @@ func DateOf(t time.Time) Date {
 // ParseDate reads a W3C date, or a date as people and programs write one: 2026/4/20,
 // 20.04.2026, 2026年4月20日, 20 Apr 2026 12:00 +0300, or a Unix time. It refuses a date that
 // could be read two ways, such as 03/04/2026. Empty text gives the zero Date.
-func ParseDate(text string) (Date, error) {
-	if date, ok := parseW3C(text); ok {
-		return date, nil
+func ParseDate(text string) (date Date, err error) {
+	if text = strings.TrimSpace(text); text != "" {
+		err = date.set(text).refusal()
 	}
-	if text = strings.TrimSpace(text); text == "" {
-		return Date{}, nil
-	}
-	return parseSpelling(text)
+	return date, err
 }
 
 // IsZero reports whether d is no date.

@@ -1,8 +1,7 @@
 package sitemap
 
 import (
-	"errors"
-	"strings"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -68,7 +67,7 @@ func TestParseDateRefuses(t *testing.T) {
 		errNotDate:   {"yesterday", "46132", "12:00", "2026-04-20 soon", "2026-04-20-1", "April", "2026-04 12:00", "2026042012"},
 	} {
 		for _, text := range texts {
-			if got, err := ParseDate(text); !errors.Is(err, want) || !strings.Contains(err.Error(), text) {
+			if got, err := ParseDate(text); err == nil || err.Error() != strconv.Quote(text)+" "+want.Error() {
 				t.Errorf("ParseDate(%q) = %q, %v; want it quoted with %q", text, got, err, want)
 			}
 		}

@@ -2,7 +2,6 @@ package sitemap
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -33,14 +32,7 @@ type spelling struct {
 }
 
 func parseSpelling(text string) (Date, error) {
-	date, err := readSpelling(strings.ToLower(width.Narrow.String(text)))
-	if err != nil {
-		return Date{}, fmt.Errorf("%s %w", quote(text), err)
-	}
-	return date, nil
-}
-
-func readSpelling(text string) (Date, error) {
+	text = strings.ToLower(width.Narrow.String(text))
 	if strings.Trim(text, digits) == "" {
 		return readDigits(text)
 	}
@@ -74,9 +66,9 @@ func readSpelling(text string) (Date, error) {
 func readDigits(text string) (Date, error) {
 	switch len(text) {
 	case 4:
-		return readSpelling(text + "-")
+		return parseSpelling(text + "-")
 	case 8:
-		return readSpelling(text[:4] + "-" + text[4:6] + "-" + text[6:])
+		return parseSpelling(text[:4] + "-" + text[4:6] + "-" + text[6:])
 	case 10, 13:
 		// Ten digits from 2 on are likelier a day and an hour than a time after 2033.
 		if seconds, _ := strconv.ParseInt(text[:10], 10, 64); text[0] == '1' {

@@ -1,80 +1,155 @@
 package sitemap
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 )
 
 // ParseFrequency reads a change frequency in any letter case. Empty text gives none.
-func ParseFrequency(text string) (Frequency, error) {
-	if f := Frequency(text); f.valid() {
-		return f, nil
-	}
-	if f := Frequency(strings.ToLower(strings.TrimSpace(text))); f.valid() {
-		return f, nil
-	}
-	return "", fmt.Errorf("%s is not always, hourly, daily, weekly, monthly, yearly or never", quote(text))
-}
-
-func (f Frequency) valid() bool {
-	switch f {
-	case "", Always, Hourly, Daily, Weekly, Monthly, Yearly, Never:
-		return true
-	}
-	return false
+func ParseFrequency(text string) (f Frequency, err error) {
+	err = f.set(strings.TrimSpace(text)).refusal()
+	return f, err
 }
 
 // ParsePriority reads a number from 0 to 1, with a decimal point or comma. Empty text gives nil.
-func ParsePriority(text string) (*float64, error) {
-	priority, err := parseDecimal(text)
-	if err == nil {
-		err = checkRange(priority, 0, 1)
-	}
-	return priority, err
-}
-
-// ParseMobile reads a form of Baidu's mobile tag. "true" is the tag with no type, and "false" is [Desktop].
-func ParseMobile(text string) (Mobile, error) {
-	switch m := Mobile(strings.ToLower(strings.Join(strings.Fields(text), ""))); m {
-	case "", MobileTag, MobileOnly, MobileResponsive, MobileAdaptive, Desktop, "autoadapt": // the last is Baidu's older word
-		return m, nil
-	case "mobile,pc":
-		return MobileResponsive, nil
-	case "true", "1":
-		return MobileTag, nil
-	case "false", "0", "no", "none", "desktop":
-		return Desktop, nil
-	}
-	return "", fmt.Errorf(`%s is not "mobile", "pc,mobile", "htmladapt", "yes" (the tag with no type) or "pc" (no tag)`, quote(text))
-}
-
-func parseDecimal(text string) (*float64, error) {
+func ParsePriority(text string) (priority *float64, err error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil, nil
 	}
+	if err := setDecimal(&priority, text).refusal(); err != nil {
+		return nil, err
+	}
+	return priority, checkPriority(priority).refusal()
+}
+
+// ParseMobile reads a form of Baidu's mobile tag. "true" is the tag with no type, and "false" is [Desktop].
+func ParseMobile(text string) (m Mobile, err error) {
+	err = m.set(text).refusal()
+	return m, err
+}
+
+// Each setter below takes trimmed text. It stores what the text plainly means, and returns a
+// fault unless that is also how the protocol spells it.
+
+func (f *Frequency) set(text string) *Fault {
+	if Frequency(text).check() == nil {
+		*f = Frequency(text)
+		return nil
+	}
+	if lower := Frequency(strings.ToLower(text)); lower.check() == nil {
+		*f = lower
+		return tolerated(text, "must be in lower case")
+	}
+	return Frequency(text).check()
+}
+
+func (f Frequency) check() *Fault {
+	switch f {
+	case "", Always, Hourly, Daily, Weekly, Monthly, Yearly, Never:
+		return nil
+	}
+	return invalid(string(f), "is not always, hourly, daily, weekly, monthly, yearly or never")
+}
+
+func (m *Mobile) set(text string) *Fault {
+	word := Mobile(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+	switch word {
+	case "mobile,pc":
+		word = MobileResponsive
+	case "true", "1":
+		word = MobileTag
+	case "false", "0", "no", "none", "desktop":
+		word = Desktop
+	}
+	if word.check() != nil {
+		return Mobile(text).check()
+	}
+	*m = word
+	return nil
+}
+
+func (m Mobile) check() *Fault {
+	switch m {
+	case "", MobileTag, MobileOnly, MobileResponsive, MobileAdaptive, Desktop, "autoadapt": // the last is Baidu's older word
+		return nil
+	}
+	return invalid(string(m), `is not "mobile", "pc,mobile", "htmladapt", "yes" (the tag with no type) or "pc" (no tag)`)
+}
+
+func (a *YesNo) set(text string) *Fault {
+	switch lower := strings.ToLower(text); lower {
+	case "yes", "no":
+		*a = YesNo(lower)
+		return nil
+	case "true", "1":
+		*a = Yes
+	case "false", "0":
+		*a = No
+	default:
+		return YesNo(text).check()
+	}
+	return tolerated(text, "must be written as yes or no")
+}
+
+func (a YesNo) check() *Fault {
+	if a == "" || a == Yes || a == No {
+		return nil
+	}
+	return invalid(string(a), "is not yes or no")
+}
+
+func (d *Date) set(text string) *Fault {
+	if date, ok := parseW3C(text); ok {
+		*d = date
+		return nil
+	}
+	date, err := parseSpelling(text)
+	if err != nil {
+		return invalid(text, err.Error())
+	}
+	*d = date
+	if text == date.w3c {
+		return tolerated(text, "has a time but no time zone: add one, such as Z or +08:00, or give the date alone")
+	}
+	return tolerated(text, "is not a W3C date, such as 2026-04-20 or 2026-04-20T12:00:00+08:00")
+}
+
+func setDecimal(field **float64, text string) *Fault {
 	if len(text) == 3 && isDigit(text[0]) && text[1] == '.' && isDigit(text[2]) {
-		return new(float64((text[0]-'0')*10+text[2]-'0') / 10), nil // nearly every priority
+		*field = new(float64((text[0]-'0')*10+text[2]-'0') / 10) // nearly every priority
+		return nil
 	}
 	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err != nil || strings.Trim(text, digits+"+-.,eE") != "" {
-		return nil, fmt.Errorf("%s is not a number", quote(text))
+		return invalid(text, "is not a number")
 	}
-	return &n, nil
+	*field = &n
+	if strings.ContainsAny(text, ",eE") {
+		return tolerated(text, "must be written with digits and a decimal point")
+	}
+	return nil
 }
 
-func checkRange[N int | int64 | float64](n *N, low, high N) error {
-	if n == nil || low <= *n && *n <= high {
+func setInteger[N int | int64](field **N, text string) *Fault {
+	whole, fraction, hasFraction := strings.Cut(text, ".")
+	n, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil || int64(N(n)) != n || fraction != "" && fraction != "0" { // 1.000 may be a thousand
+		return invalid(text, "is not a whole number")
+	}
+	*field = new(N(n))
+	if hasFraction {
+		return tolerated(text, "must be written without a decimal point")
+	}
+	return nil
+}
+
+func checkPriority(priority *float64) *Fault {
+	return checkRange(priority, 1, "is not between 0.0 and 1.0")
+}
+
+func checkRange[N int | int64 | float64](n *N, most N, cause string) *Fault {
+	if n == nil || 0 <= *n && *n <= most {
 		return nil
 	}
-	return fmt.Errorf("%v is not between %v and %v", *n, low, high)
-}
-
-// quote shows a value in a message, cut short if it is long.
-func quote(text string) string {
-	const most = 120
-	if len(text) > most {
-		return strconv.Quote(strings.ToValidUTF8(text[:most], "") + "…")
-	}
-	return strconv.Quote(text)
+	return invalid(strconv.FormatFloat(float64(*n), 'g', 15, 64), cause)
 }

@@ -1,0 +1,59 @@
+package sitemap
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// isXMLChar reports whether XML 1.0 can hold r, written out or as a reference.
+func isXMLChar(r rune) bool {
+	if r < ' ' {
+		return r == '\t' || r == '\n' || r == '\r'
+	}
+	return r < 0xD800 || 0xE000 <= r && r < 0xFFFE || 0x10000 <= r && r <= utf8.MaxRune
+}
+
+// indexUnfit returns the offset of the first byte that is not UTF-8, or starts a character that
+// XML can't hold. It returns -1 if there is none.
+func indexUnfit(s string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for i := 0; i < len(s); {
+		if len(s)-i >= 8 {
+			w := s[i : i+8]
+			word := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
+				uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
+			if (word|(word-' '*ones))&highs == 0 { // eight bytes of printable ASCII
+				i += 8
+				continue
+			}
+		}
+		for end := min(i+8, len(s)); i < end; {
+			if c := s[i]; ' ' <= c && c < utf8.RuneSelf || c == '\n' {
+				i++
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if !isXMLChar(r) || r == utf8.RuneError && size == 1 {
+				return i
+			}
+			i += size
+		}
+	}
+	return -1
+}
+
+// cleanText drops what XML can't hold, and the space around the rest.
+func cleanText(s string) string {
+	if s == "" {
+		return s
+	}
+	if indexUnfit(s) >= 0 {
+		s = strings.Map(func(r rune) rune {
+			if !isXMLChar(r) {
+				return -1
+			}
+			return r
+		}, strings.ToValidUTF8(s, ""))
+	}
+	return strings.TrimSpace(s)
+}
