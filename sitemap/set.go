@@ -1,0 +1,215 @@
+package sitemap
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/signpost/signpost/internal/hreflang"
+	"github.com/signpost/signpost/internal/seen"
+	"github.com/signpost/signpost/internal/urls"
+)
+
+// Sink takes the files of a [Set]. Several may be open at once, but one goroutine makes every call.
+type Sink interface {
+	Create() (File, error)
+}
+
+// File is a file being written. It gets its name once it is whole: children first, the index last.
+// After a failure, the sink's owner discards the files that were not committed.
+type File interface {
+	io.Writer
+	Commit(name string) error
+}
+
+// SetOptions are the settings of a [Set].
+type SetOptions struct {
+	BaseURL string // of the folder that the files are served from; required
+	Name    string // of the index, or of the only file; "sitemap.xml" by default
+	// ChildName names a section's nth file, less any .gz. By default it is sitemap-SECTION-N.xml.
+	ChildName func(section string, n int) string
+	Gzip      bool          // write an index, and pack its children
+	Extra     []string      // URLs of other sitemaps to list in the index
+	Baidu     *BaiduOptions // write Baidu's files too
+
+	Timezone *time.Location // as in [WriterOptions]
+	Warn     func(error)    // as in [WriterOptions]
+
+	// Previous is what Close returned in the last build. See [Set.Place].
+	Previous []FileInfo
+	// LastModified gives a child's date in the index. By default it has none.
+	LastModified func(FileInfo) Date
+}
+
+// FileInfo describes a file that a [Set] wrote.
+type FileInfo struct {
+	ID      int    `json:"id"` // as in a [Placement]; 0 for the index
+	Name    string `json:"name"`
+	Kind    Kind   `json:"kind"`
+	Section string `json:"section,omitempty"`
+	Number  int    `json:"number,omitempty"` // within its section, from 1
+	URLs    int    `json:"urls"`
+	News    int    `json:"news,omitempty"`
+	Size    int64  `json:"size"` // unpacked
+	Hash    uint64 `json:"hash"` // of the unpacked bytes
+}
+
+// Placement holds the IDs of the files that a URL is in: one of the standard set, and one of
+// Baidu's. IDs count from 1 and stay small.
+type Placement struct{ Standard, Baidu int }
+
+// Omit in a [Placement] keeps an entry out of that set.
+const Omit = -1
+
+// Set writes any number of entries to as many files as they need, with an index if there are
+// several. It drops duplicates. The same entries in the same order give the same bytes.
+type Set struct {
+	sink    Sink
+	options SetOptions
+	base    urls.Base
+	extra   []string
+
+	entries entryEncoder
+	baidu   *baiduEncoder // nil unless Baidu's files are wanted
+	packing packQueue
+
+	listed    seen.Set
+	baiduOnly seen.Set // the listed URLs that the standard set lacks
+	links     hreflang.Links
+	linkKeys  []string
+
+	sections map[string]*section // by name as written, and in lower case
+	series   map[seriesKey]*series
+	children map[int]*child // by ID
+	lastID   int
+	files    []FileInfo
+	err      error // ends the set
+}
+
+// NewSet returns a Set that writes to sink. It starts nothing that needs stopping, so a Set may be
+// dropped without Close.
+func NewSet(sink Sink, options SetOptions) (*Set, error) {
+	options.Name = cmp.Or(options.Name, "sitemap.xml")
+	s := &Set{
+		sink:     sink,
+		options:  options,
+		entries:  newEntryEncoder(options.Timezone, options.Warn),
+		sections: map[string]*section{},
+		series:   map[seriesKey]*series{},
+		children: map[int]*child{},
+	}
+	var err error
+	if s.base, err = urls.ParseBase(options.BaseURL); err != nil {
+		return nil, err
+	}
+	if s.extra, err = cleanExtra(options.Extra); err != nil {
+		return nil, err
+	}
+	if options.Baidu != nil {
+		if s.baidu, err = newBaiduEncoder(*options.Baidu); err != nil {
+			return nil, err
+		}
+	}
+	s.remember(options.Previous)
+	return s, nil
+}
+
+// Add lists an entry, whose URLs must be absolute but need not be encoded. It returns a [*Fault]
+// for a value that breaks the protocol, or [ErrDuplicate]; any other error ends the set.
+func (s *Set) Add(e Entry) error {
+	_, err := s.Place(e, Placement{})
+	return err
+}
+
+// Place is Add for a site that is built again and again. Given where the URL was in the last build
+// (zero if it is new), it keeps the URL there, and returns where it is now. New URLs take only the
+// room that the files in [SetOptions.Previous] left, so one new page changes one child.
+func (s *Set) Place(e Entry, last Placement) (Placement, error) {
+	if s.err != nil {
+		return Placement{}, s.err
+	}
+	written := e.URL
+	if err := s.entries.encode(&e); err != nil {
+		return Placement{}, err
+	}
+	section, fault := s.sectionNamed(e.Section)
+	if fault != nil {
+		fault.URL = written
+		return Placement{}, fault
+	}
+	key := urls.Key(e.URL)
+	if !s.listed.Add(key) {
+		return Placement{}, ErrDuplicate
+	}
+	var now Placement
+	if last.Standard == Omit {
+		s.baiduOnly.Add(key)
+	} else {
+		s.entries.keepAdvice()
+		s.keepLinks(key, e.Alternates)
+		now.Standard, s.err = s.write(section.series, last.Standard, s.entries.line)
+	}
+	if s.baidu != nil && last.Baidu != Omit && s.err == nil {
+		kind := s.baidu.entry(&e, written, section)
+		now.Baidu, s.err = s.write(s.seriesFor(kind, baiduSection), last.Baidu, s.baidu.line)
+	}
+	return now, s.err
+}
+
+func (s *Set) sectionNamed(name string) (*section, *Fault) {
+	if known := s.sections[name]; known != nil {
+		return known, nil
+	}
+	if fault := checkSection(name); fault != nil {
+		return nil, fault
+	}
+	name = strings.Clone(name)
+	spelled := cmp.Or(name, DefaultSection)
+	lower := strings.ToLower(spelled)
+	if s.sections[lower] == nil {
+		added := &section{name: spelled, series: s.seriesFor(URLSet, spelled)}
+		added.series.section = spelled
+		if s.baidu != nil {
+			s.baidu.settle(added)
+		}
+		s.sections[lower] = added
+	}
+	s.sections[name] = s.sections[lower]
+	return s.sections[name], nil
+}
+
+func (s *Set) keepLinks(page string, alternates Alternates) {
+	if len(alternates) == 0 || s.options.Warn == nil {
+		return
+	}
+	s.linkKeys = s.linkKeys[:0]
+	for _, alternate := range alternates {
+		s.linkKeys = append(s.linkKeys, urls.Key(alternate.URL))
+	}
+	s.links.Add(page, s.linkKeys)
+}
+
+func (s *Set) warn() {
+	inStandardSet := func(url string) bool { return s.listed.Has(url) && !s.baiduOnly.Has(url) }
+	for page, alternate := range s.links.Unreturned(inStandardSet) {
+		fault := googleAdvice(alternate, "does not link back, so Google will ignore the pair")
+		fault.Kind, fault.URL, fault.Field = MissingReturnLink, page, Field{Group: hreflangGroup}
+		s.entries.advice.add(fault)
+	}
+	s.entries.advice.report()
+}
+
+func cleanExtra(extra []string) ([]string, error) {
+	var v validator
+	clean := make([]string, len(extra))
+	for i, url := range extra {
+		e := Entry{URL: url}
+		if v.clean(&e); v.refusal() != nil {
+			return nil, fmt.Errorf("extra sitemap: %w", v.faults[0].in(Field{}))
+		}
+		clean[i] = e.URL
+	}
+	return clean, nil
+}

@@ -1,0 +1,140 @@
+package sitemap
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/signpost/signpost/internal/english"
+)
+
+// Errors from a [Writer] or a [Set]. An entry that is refused with a [*Fault] or ErrDuplicate is
+// left out, and the next can be added.
+var (
+	ErrDuplicate = errors.New("the URL is listed already")
+	ErrFull      = errors.New("the sitemap is full")
+	ErrEmpty     = errors.New("there are no URLs to list")
+
+	errClosed = errors.New("the sitemap is closed")
+)
+
+// WriterOptions are the settings of a [Writer].
+type WriterOptions struct {
+	// Timezone is the zone of a time that has none. Without it, such a time is written as its date.
+	Timezone *time.Location
+	// Warn is told at Close of what was written although an engine will not like it, once for
+	// each kind of fault. The error wraps a [*Fault].
+	Warn func(error)
+}
+
+// Writer streams one sitemap. A [Set] also drops duplicates, and starts new files as they fill.
+type Writer struct {
+	entries entryEncoder
+	out     output
+	room    load
+	err     error
+}
+
+// NewWriter returns a Writer that writes to w, which needs no buffer.
+func NewWriter(w io.Writer, options WriterOptions) *Writer {
+	return &Writer{
+		entries: newEntryEncoder(options.Timezone, options.Warn),
+		out:     output{kind: URLSet, open: func() (io.Writer, error) { return w, nil }},
+		room:    URLSet.room(),
+	}
+}
+
+// Write adds an entry, whose URLs must be absolute but need not be encoded. It returns a [*Fault]
+// for a value that breaks the protocol, and [ErrFull] for an entry that would pass a limit.
+func (w *Writer) Write(e Entry) error {
+	if w.err != nil {
+		return w.err
+	}
+	if err := w.entries.encode(&e); err != nil {
+		return err
+	}
+	if !w.out.load.plus(w.entries.load()).fits(w.room) {
+		return ErrFull
+	}
+	w.entries.keepAdvice()
+	w.err = w.out.add(w.entries.line)
+	return w.err
+}
+
+// Close ends the sitemap, but does not close the underlying writer. With no entries it writes
+// nothing and returns [ErrEmpty], since the protocol has no empty sitemap.
+func (w *Writer) Close() error {
+	if w.err != nil {
+		return w.err
+	}
+	w.err = errClosed
+	if w.out.load.urls == 0 {
+		return ErrEmpty
+	}
+	w.entries.advice.report()
+	return w.out.finish()
+}
+
+// entryEncoder is what a Writer and a Set do alike: check an entry, encode it, and keep its advice.
+type entryEncoder struct {
+	validator
+	encoder
+	advice adviceTally
+}
+
+func newEntryEncoder(zone *time.Location, warn func(error)) entryEncoder {
+	return entryEncoder{encoder: encoder{zone: zone}, advice: adviceTally{warn: warn}}
+}
+
+// encode cleans e and leaves its XML in x.line.
+func (x *entryEncoder) encode(e *Entry) error {
+	x.clean(e)
+	if err := x.refusal(); err != nil {
+		return err
+	}
+	if x.entry(e); len(x.line.text) >= maxEntryBytes {
+		return &Fault{Kind: TooLarge, URL: e.URL, Cause: "the entry is larger than " + english.Size(maxEntryBytes)}
+	}
+	return nil
+}
+
+func (x *entryEncoder) keepAdvice() {
+	for _, fault := range x.faults {
+		x.advice.add(fault)
+	}
+}
+
+// adviceTally keeps the first of each kind of fault, and counts the rest.
+type adviceTally struct {
+	warn  func(error)
+	kinds []repeatedFault
+}
+
+type repeatedFault struct {
+	first *Fault
+	more  int
+}
+
+func (t *adviceTally) add(fault *Fault) {
+	i := slices.IndexFunc(t.kinds, func(kind repeatedFault) bool { return kind.first.Cause == fault.Cause })
+	if i < 0 {
+		t.kinds = append(t.kinds, repeatedFault{first: fault})
+	} else {
+		t.kinds[i].more++
+	}
+}
+
+func (t *adviceTally) report() {
+	if t.warn == nil {
+		return
+	}
+	for _, kind := range t.kinds {
+		if kind.more == 0 {
+			t.warn(kind.first)
+		} else {
+			t.warn(fmt.Errorf("%w (and %s more like it)", kind.first, english.Number(kind.more)))
+		}
+	}
+}
