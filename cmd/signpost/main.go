@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // Windows and bare containers have no zones for the timezone setting
 
 	"github.com/signpost/signpost/internal/cli"
 )
