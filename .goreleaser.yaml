@@ -67,3 +67,7 @@ docker_manifests:
 
 changelog:
   disable: true # see CHANGELOG.md
+
+release:
+  github: {owner: signpost, name: signpost}
+  prerelease: auto
