@@ -1,0 +1,201 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/signpost/signpost/internal/spell"
+	"github.com/signpost/signpost/internal/textfile"
+	"github.com/signpost/signpost/sitemap"
+)
+
+// A field is a part of an entry that a column of a table or a query can hold.
+type field int
+
+const (
+	fieldURL field = iota
+	fieldLastModified
+	fieldChangeFrequency
+	fieldPriority
+	fieldSection
+	fieldMobile
+	fieldImages
+	fieldVideos
+	fieldAlternates
+	fieldNews
+)
+
+// fieldNames holds each field's name in the protocol, and then its other names.
+var fieldNames = [...][]string{
+	fieldURL:             {"loc", "url", "urls", "网址"},
+	fieldLastModified:    {"lastmod", "lastModified"},
+	fieldChangeFrequency: {"changefreq", "changeFrequency"},
+	fieldPriority:        {"priority"},
+	fieldSection:         {"section"},
+	fieldMobile:          {"mobile"},
+	fieldImages:          {"images"},
+	fieldVideos:          {"videos"},
+	fieldAlternates:      {"alternates"},
+	fieldNews:            {"news"},
+}
+
+func (f field) String() string { return fieldNames[f][0] }
+
+// fieldNamed finds the field that a column's name means: "Last Modified" and "last_modified" do alike.
+func fieldNamed(name string) (field, bool) {
+	name = withoutSpacing(name)
+	for f, names := range fieldNames {
+		if slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+			return field(f), true
+		}
+	}
+	return 0, false
+}
+
+func withoutSpacing(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, textfile.Trim(name))
+}
+
+// set reads a cell that is not empty into entry. A field that has parts is written in JSON.
+func (f field) set(entry *sitemap.Entry, cell string) (err error) {
+	switch {
+	case f < fieldImages:
+		return entry.Set(f.String(), cell)
+	case cell == "null":
+		return nil
+	case cell[0] == '[' || cell[0] == '{':
+		return f.setFromJSON(entry, cell)
+	case f == fieldImages:
+		entry.Images, err = parseImageList(cell)
+		return err
+	}
+	return fmt.Errorf("%s %.120q is not JSON: rename the column if it means something else", f, cell)
+}
+
+func (f field) setFromJSON(entry *sitemap.Entry, cell string) error {
+	var read sitemap.Entry
+	if err := read.UnmarshalJSON(fmt.Appendf(nil, "{%q:%s}", f, cell)); err != nil {
+		return fmt.Errorf("%s: %w", f, explainSyntax(err))
+	}
+	switch f {
+	case fieldImages:
+		entry.Images = read.Images
+	case fieldVideos:
+		entry.Videos = read.Videos
+	case fieldAlternates:
+		entry.Alternates = read.Alternates
+	default:
+		entry.News = read.News
+	}
+	return nil
+}
+
+// parseImageList reads URLs that are set apart by lines or |, or by commas, semicolons or spaces
+// where the next one plainly starts, since a URL may hold those too.
+func parseImageList(cell string) (images []sitemap.Image, err error) {
+	const soft = ",; \t"
+	for cell != "" {
+		end := 0
+		for end < len(cell) && cell[end] != '\n' && cell[end] != '|' && (strings.IndexByte(soft, cell[end]) < 0 || !isRooted(cell[end+1:])) {
+			end++
+		}
+		url := strings.Trim(cell[:end], soft)
+		cell = cell[min(end+1, len(cell)):]
+		if url == "" {
+			continue
+		}
+		if !strings.ContainsAny(url, "/.") {
+			return nil, fmt.Errorf("images %.120q is not a URL: rename the column if it means something else", url)
+		}
+		images = append(images, sitemap.Image{URL: url})
+	}
+	return images, nil
+}
+
+// isRooted reports whether text starts as a whole URL or a path from the root does.
+func isRooted(text string) bool {
+	scheme, _, found := strings.Cut(text[:min(len(text), len("https://"))], "://")
+	return strings.HasPrefix(text, "/") || found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
+}
+
+// A column says which cell of each row holds a field.
+type column struct {
+	field field
+	index int
+	name  string // as the user wrote it
+}
+
+// columns are those of a table or a query that hold fields, with the URL's first.
+type columns []column
+
+func columnsNamed(names []string) (known columns) {
+	for i, name := range names {
+		if f, ok := fieldNamed(name); ok {
+			known = append(known, column{f, i, textfile.Trim(name)})
+		}
+	}
+	slices.SortStableFunc(known, func(a, b column) int { return cmp.Compare(a.field, b.field) })
+	return known
+}
+
+func (cs columns) has(f field) bool {
+	return slices.ContainsFunc(cs, func(c column) bool { return c.field == f })
+}
+
+// check refuses two columns for one field, and warns of one that seems meant for a field.
+func (cs columns) check(names []string, warn func(string)) error {
+	for i := 1; i < len(cs); i++ {
+		if a, b := cs[i-1], cs[i]; a.field == b.field {
+			return fmt.Errorf("columns %d (%q) and %d (%q) mean the same: remove or rename one", a.index+1, a.name, b.index+1, b.name)
+		}
+	}
+	for _, name := range names {
+		if f, ok := fieldMeantBy(name); ok && !cs.has(f) {
+			warn(fmt.Sprintf("column %q is ignored: name it %s to use it", name, f))
+		}
+	}
+	return nil
+}
+
+func fieldMeantBy(name string) (field, bool) {
+	name = strings.ToLower(withoutSpacing(name))
+	switch name {
+	case "modified", "modifiedat", "datemodified", "updated", "updatedat", "lastupdated", "更新时间", "修改时间", "датаизменения":
+		return fieldLastModified, true
+	case "frequency", "更新频率", "частота":
+		return fieldChangeFrequency, true
+	case "优先级", "приоритет":
+		return fieldPriority, true
+	}
+	for f, names := range fieldNames {
+		if nearest, edits := spell.Nearest(name, names); edits <= len(nearest)/5 {
+			return field(f), true
+		}
+	}
+	return 0, false
+}
+
+var errNoURL = errors.New("the URL is missing")
+
+// read fills entry from a row of trimmed cells. An empty or missing cell is an absent value.
+func (cs columns) read(entry *sitemap.Entry, cells []string) error {
+	for _, c := range cs {
+		if c.index >= len(cells) || cells[c.index] == "" {
+			if c.field == fieldURL {
+				return errNoURL
+			}
+		} else if err := c.field.set(entry, cells[c.index]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/signpost/signpost/internal/pipeline"
+	"github.com/signpost/signpost/internal/textfile"
+)
+
+// FileOptions says how to read a file.
+type FileOptions struct {
+	Encoding textfile.Encoding
+	Stdin    io.Reader
+	Warn     func(message string)
+}
+
+type fileFormat int
+
+const (
+	formatUnknown fileFormat = iota // a list or a table, with no name to tell which
+	formatList
+	formatTable
+	formatJSON
+	formatSitemap
+)
+
+// File reads a list, a table, JSON, JSON Lines or a sitemap. The path "-" is standard input.
+func File(ctx context.Context, path string, options FileOptions) pipeline.Items {
+	return stream(func(emit emit) error {
+		err := readFile(ctx, path, options, emit)
+		return cmp.Or(ctx.Err(), err)
+	})
+}
+
+func readFile(ctx context.Context, path string, options FileOptions, emit emit) error {
+	input, name, err := openFile(path, options.Stdin)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	defer context.AfterFunc(ctx, func() { input.Close() })() // ends a read that waits on a pipe
+
+	content := bufio.NewReader(input)
+	format, err := formatOf(path, content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	switch format {
+	case formatSitemap:
+		return fmt.Errorf("%s: a sitemap can't be a source yet", name)
+	case formatJSON:
+		return readJSON(textfile.NewReader(content, options.Encoding), name, emit)
+	}
+	return readTable(textfile.NewReader(content, options.Encoding), name, format, options.Warn, emit)
+}
+
+func openFile(path string, stdin io.Reader) (input io.ReadCloser, name string, err error) {
+	if path != "-" {
+		file, err := os.Open(path)
+		return file, path, err
+	}
+	// Closing standard input would not end a read that waits on it, but closing a pipe does.
+	r, w := io.Pipe()
+	go func() {
+		_, err := io.Copy(w, stdin)
+		w.CloseWithError(err)
+	}()
+	return r, "standard input", nil
+}
+
+// formatOf goes by the file's extension and, where that leaves a choice, by how the content starts.
+func formatOf(path string, content *bufio.Reader) (fileFormat, error) {
+	head, err := content.Peek(content.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0")) {
+		return 0, errors.New("this is a workbook or a zip file: save the sheet as CSV, or unpack the file")
+	}
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".csv", ".tsv":
+		return formatTable, nil
+	case ".json", ".jsonl", ".ndjson":
+		return formatJSON, nil
+	case ".txt":
+		return sniff(head, formatList), nil
+	case "":
+		return sniff(head, formatUnknown), nil
+	case ".gz":
+		if inner := strings.ToLower(filepath.Ext(path[:len(path)-len(".gz")])); strings.HasSuffix(inner, "sv") || strings.Contains(inner, "json") {
+			return 0, errors.New("only a sitemap may be packed: unpack this, as in: gzip -dc FILE | signpost build -")
+		}
+	}
+	if format := sniff(head, formatUnknown); format == formatSitemap || strings.EqualFold(filepath.Ext(path), ".xml") {
+		return formatSitemap, nil
+	}
+	return 0, errors.New("a source is a folder, a sitemap, or a .txt, .csv, .tsv, .json or .jsonl file: rename this, or give it on standard input")
+}
+
+func sniff(head []byte, otherwise fileFormat) fileFormat {
+	if bytes.HasPrefix(head, []byte("\x1F\x8B")) {
+		return formatSitemap
+	}
+	for _, b := range head {
+		switch b {
+		case '<':
+			return formatSitemap
+		case '[', '{':
+			return formatJSON
+		case ' ', '\t', '\r', '\n', 0, 0xEF, 0xBB, 0xBF, 0xFE, 0xFF: // space, in UTF-16 too, and byte-order marks
+		default:
+			return otherwise
+		}
+	}
+	return otherwise
+}

@@ -1,0 +1,192 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/signpost/signpost/internal/pipeline"
+	"github.com/signpost/signpost/internal/textfile"
+)
+
+// transcript gives a line for each thing that a source yields: an entry's JSON, or what was wrong.
+func transcript(t testing.TB, items pipeline.Items) string {
+	t.Helper()
+	var lines []string
+	for item, err := range items {
+		switch {
+		case err != nil:
+			lines = append(lines, "failed: "+err.Error())
+		case item.Invalid != nil:
+			lines = append(lines, fmt.Sprintf("invalid: %s: %v", item.From, item.Invalid))
+		default:
+			entry, err := json.Marshal(item.Entry)
+			if err != nil {
+				t.Fatal(err)
+			}
+			lines = append(lines, string(entry))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// readSaved reads content as the file name, or as standard input if name is "-". Warnings come first.
+func readSaved(t testing.TB, name, content string) string {
+	t.Helper()
+	path, folder := name, ""
+	if name != "-" {
+		folder = t.TempDir() + string(filepath.Separator)
+		path = folder + name
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var warnings string
+	options := FileOptions{Stdin: strings.NewReader(content), Warn: func(message string) { warnings += "warning: " + message + "\n" }}
+	lines := transcript(t, File(t.Context(), path, options))
+	return strings.ReplaceAll(warnings+lines, folder, "")
+}
+
+type savedFile struct{ name, content, want string }
+
+// checkFiles wants each transcript exactly, except that "…" stands for the rest of a line.
+func checkFiles(t *testing.T, tests map[string]savedFile) {
+	t.Helper()
+	for about, test := range tests {
+		checkTranscript(t, about, readSaved(t, test.name, test.content), test.want)
+	}
+}
+
+func checkTranscript(t *testing.T, about, transcript, wanted string) {
+	t.Helper()
+	got, want := strings.Split(transcript, "\n"), strings.Split(wanted, "\n")
+	for i := range min(len(got), len(want)) {
+		if start, cut := strings.CutSuffix(want[i], "…"); cut && strings.HasPrefix(got[i], start) {
+			got[i] = want[i]
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", about, diff)
+	}
+}
+
+func TestFormatOfAFile(t *testing.T) {
+	const want = `{"url":"https://example.com/a"}`
+	const _ = `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>https://example.com/a</loc></url></urlset>`
+	checkFiles(t, map[string]savedFile{
+		"piped list":           {"-", "https://example.com/a\n", want},
+		"piped table":          {"-", "name,url\nA,https://example.com/a\n", want},
+		"piped array":          {"-", "\uFEFF [" + want + "]", want},
+		"piped lines":          {"-", "\n" + want + "\n", want},
+		"no extension":         {"urls", "https://example.com/a\n", want},
+		"capitals":             {"a.CSV", "url\nhttps://example.com/a\n", want},
+		"Excel's Unicode text": {"a.txt", "url\tname\nhttps://example.com/a\tA\n", want},
+		"empty":                {"a.csv", "", ""},
+		"workbook":             {"a.csv", "PK\x03\x04", "failed: a.csv: this is a workbook…"},
+		"packed table":         {"a.csv.gz", "\x1F\x8B", "failed: a.csv.gz: only a sitemap may be packed…"},
+		"other file":           {"notes.md", "# Notes\nhello\n", "failed: notes.md: a source is a folder…"},
+	})
+}
+
+func TestMissingFile(t *testing.T) {
+	for _, err := range File(t.Context(), filepath.Join(t.TempDir(), "none.csv"), FileOptions{}) {
+		if errors.Is(err, os.ErrNotExist) {
+			return
+		}
+	}
+	t.Error("no error says that the file is missing")
+}
+
+func TestNamedEncoding(t *testing.T) {
+	gbk, err := textfile.ParseEncoding("gbk")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, content := range []string{"/\xD0\xC2\n", "\xCD\xF8\xD6\xB7,x\n/\xD0\xC2,1\n", "[\"/\xD0\xC2\"]"} {
+		items := File(t.Context(), "-", FileOptions{Encoding: gbk, Stdin: strings.NewReader(content)})
+		checkTranscript(t, content, transcript(t, items), `{"url":"/新"}`)
+	}
+}
+
+func TestCancellingEndsAWaitForInput(t *testing.T) {
+	stdin, feed := io.Pipe()
+	defer feed.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = io.WriteString(feed, "/a")
+		cancel()
+	}()
+	checkTranscript(t, "cancelled", transcript(t, File(ctx, "-", FileOptions{Stdin: stdin})), "failed: context canceled")
+}
+
+// endless repeats a line for ever after a start.
+type endless struct{ next, line string }
+
+func (e *endless) Read(p []byte) (int, error) {
+	if e.next == "" {
+		e.next = strings.Repeat(e.line, 1000)
+	}
+	n := copy(p, e.next)
+	e.next = e.next[n:]
+	return n, nil
+}
+
+func TestEndlessInputStreams(t *testing.T) {
+	for _, input := range []endless{{"", "/a\n"}, {"url,x\n", "/a,1\n"}, {"", "{\"url\":\"/a\"}\n"}, {"[", `{"url":"/a"},`}} {
+		count := 0
+		for item, err := range File(t.Context(), "-", FileOptions{Stdin: &input}) {
+			if err != nil || item.URL != "/a" {
+				t.Fatalf("%q: got %v, %v", input.line, item, err)
+			}
+			if count++; count == 20000 {
+				break
+			}
+		}
+	}
+}
+
+func TestEndlessEntryIsRefused(t *testing.T) {
+	for input, want := range map[endless]string{
+		{"/a", "a"}:                     "failed: standard input:1: the line is longer than the limit of 4 MiB",
+		{`{"url":"`, "a"}:               "failed: standard input:1: the line is longer than the limit of 4 MiB",
+		{`[{"url":"`, "a"}:              "failed: standard input:1: the entry is longer than the limit of 4 MiB",
+		{`[{"x":`, "["}:                 "failed: standard input:1: this is not JSON: exceeded max depth",
+		{"url,x\n/a,\"", "some text\n"}: "failed: standard input, row 2: a cell starts with a quote that is never closed…",
+		{"url,x\n/a,\"", "\n\",\""}:     "failed: standard input, row 2: the row has more than the limit of 16,384 columns",
+	} {
+		checkTranscript(t, input.next, transcript(t, File(t.Context(), "-", FileOptions{Stdin: &input})), want)
+	}
+}
+
+// Whatever the input, an item has a URL or is invalid, and is in a place after the one before.
+func FuzzFile(f *testing.F) {
+	for _, seed := range []string{
+		"/a\n# b\nc d\n", "Title\n\nurl;Last Modified;priority\n\"/a\"\"\n\";20.04.2026;0,5\n", "url,images,news\n/a,a.jpg|b.jpg,\"{\"\"name\"\":1}\"",
+		`[{"url":"/a","images":["/b"]},"/c",3]`, "{\"loc\":\"/a\"}\n{\n", "\xFF\xFE/\x00a\x00",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if sniff([]byte(content), formatUnknown) == formatSitemap {
+			return
+		}
+		last := 1
+		for item, err := range File(t.Context(), "-", FileOptions{Stdin: strings.NewReader(content), Warn: func(string) {}}) {
+			if err != nil {
+				return
+			}
+			if item.URL == "" && item.Invalid == nil || item.From.Number < last || item.From.Number > len(content) {
+				t.Fatalf("got %+v after line %d", item, last)
+			}
+			last = item.From.Number
+		}
+	})
+}

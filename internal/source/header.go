@@ -1,0 +1,155 @@
+package source
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/signpost/signpost/internal/textfile"
+	"github.com/signpost/signpost/sitemap"
+)
+
+const (
+	separators = "\t,;|"
+	headLines  = 100     // how far down a header is looked for
+	headBytes  = 1 << 20 // and in how much text
+)
+
+// A header is a row that names a URL column. The zero header is that of a plain list.
+type header struct {
+	index     int // of its line in the head
+	separator byte
+	names     []string
+	columns   columns
+}
+
+// readHead returns the first lines from the first that holds anything. It leaves an error for the
+// scanner to repeat when its line is reached.
+func readHead(lines *textfile.Scanner) (head []textfile.Line) {
+	for size := 0; len(head) < headLines && size < headBytes; {
+		line, err := lines.Next()
+		if err != nil {
+			break
+		}
+		if len(head) > 0 || !isBlank(line.Text) {
+			head, size = append(head, line), size+len(line.Text)
+		}
+	}
+	return head
+}
+
+// findHeader returns the row that names the most fields, since a title may be a field's name too.
+func findHeader(head []textfile.Line, format fileFormat) (best header, found bool) {
+	for i, line := range head {
+		if found && startsWithURL(line.Text) {
+			break
+		}
+		for _, separator := range []byte(separators) {
+			names := firstRow(head[i:], separator)
+			h := header{i, separator, names, columnsNamed(names)}
+			if h.columns.has(fieldURL) && !slices.ContainsFunc(names, isRooted) && h.beats(best) {
+				best, found = h, true
+			}
+		}
+	}
+	if len(best.names) == 1 {
+		best.separator = noSeparator // spreadsheets quote only their own separator, and we can't know it
+	}
+	isData := func(line textfile.Line) bool { return best.isData(line, format) }
+	return best, found && !slices.ContainsFunc(head[:best.index], isData)
+}
+
+func (h header) beats(other header) bool {
+	if len(h.columns) != len(other.columns) {
+		return len(h.columns) > len(other.columns)
+	}
+	return len(h.names) > len(other.names)
+}
+
+// isData reports whether a line above the header is no title, so that skipping it would lose a URL.
+func (h header) isData(line textfile.Line, format fileFormat) bool {
+	switch {
+	case len(h.names) > 1:
+		cells := firstRow([]textfile.Line{line}, h.separator)
+		return startsWithURL(line.Text) && len(cells) > 1 && !allEmpty(cells[1:])
+	case format == formatTable:
+		return startsWithURL(line.Text)
+	}
+	return !isBlank(line.Text) && !isRemark(line.Text) && !isProse(line.Text) // "url" may be a page of a list
+}
+
+// checkList refuses lines that have no header and yet seem to be a table's.
+func checkList(head []textfile.Line, format fileFormat) (number int, err error) {
+	head = slices.DeleteFunc(slices.Clone(head), func(line textfile.Line) bool { return isBlank(line.Text) || isRemark(line.Text) })
+	if len(head) == 0 || format == formatList {
+		return 0, nil
+	}
+	first := head[0]
+	hasCells := len(cellsOf(first)) > 1
+	isTable := hasCells || !startsWithURL(first.Text)
+	if format == formatUnknown { // a list's URL may be relative, and hold a comma
+		isTable = hasCells && (!strings.ContainsAny(first.Text, "/.") || !slices.ContainsFunc(head, lacksValues))
+	}
+	if !isTable {
+		return 0, nil
+	}
+	return first.Number, fmt.Errorf(`no header above the URLs names a "url" column, as "url,lastmod" would; the table starts with %.120q`, first.Text)
+}
+
+// lacksValues reports whether no cell of a line is a date, a change frequency or a column's name.
+func lacksValues(line textfile.Line) bool {
+	return !slices.ContainsFunc(cellsOf(line), func(cell string) bool {
+		_, notDate := sitemap.ParseDate(cell)
+		_, notFrequency := sitemap.ParseFrequency(cell)
+		_, isName := fieldNamed(cell)
+		return strings.Trim(cell, "0123456789") != "" && (notDate == nil || notFrequency == nil || isName)
+	})
+}
+
+// cellsOf cuts a line by the separator that gives the most cells.
+func cellsOf(line textfile.Line) (most []string) {
+	for _, separator := range []byte(separators) {
+		if cells := firstRow([]textfile.Line{line}, separator); len(cells) > len(most) {
+			most = cells
+		}
+	}
+	return most
+}
+
+// firstRow returns the cells of the first row of lines, or none if it is broken.
+func firstRow(lines []textfile.Line, separator byte) []string {
+	rows := rowReader{head: lines, separator: separator}
+	rows.nextLine = func() (textfile.Line, error) { return textfile.Line{}, io.EOF }
+	cells, _, _ := rows.next()
+	return cells
+}
+
+func startsWithURL(line string) bool {
+	return isRooted(strings.TrimPrefix(textfile.Trim(line), `"`))
+}
+
+func isBlank(line string) bool {
+	return strings.Trim(textfile.Trim(line), separators+` "`) == ""
+}
+
+func allEmpty(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}
+
+// isRemark reports whether text is a comment or a code fence. A formula's error is neither.
+func isRemark(text string) bool {
+	errorValues := []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "#NUM!", "#DIV/0!", "#ERROR!", "#SPILL!", "#Н/Д", "#ССЫЛКА!", "#ЗНАЧ!", "#ИМЯ?"}
+	return strings.HasPrefix(text, "#") && !slices.Contains(errorValues, text) || textfile.IsFence(text)
+}
+
+// isProse reports whether text reads as a title or the label of a total, more than as a path.
+func isProse(text string) bool {
+	switch text {
+	case "Total", "TOTAL", "Totals", "Итого", "ИТОГО", "Всего", "合计", "总计":
+		return true
+	}
+	first, _, hasWords := strings.Cut(text, " ")
+	return hasWords && (!strings.ContainsAny(text, "/.") || !strings.Contains(first, "/") && strings.Contains(text, "://")) ||
+		strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}

@@ -1,0 +1,149 @@
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/signpost/signpost/internal/pipeline"
+	"github.com/signpost/signpost/internal/textfile"
+	"github.com/signpost/signpost/sitemap"
+)
+
+// JSONLines reads an entry from each line of r. Messages call the input name.
+func JSONLines(r io.Reader, name string) pipeline.Items {
+	return stream(func(emit emit) error {
+		return readJSONLines(textfile.NewReader(r, textfile.Encoding{}), name, emit)
+	})
+}
+
+// readJSON reads an array or JSON Lines, whichever the text is: each is often saved under the other's name.
+func readJSON(text io.Reader, name string, emit emit) error {
+	content := bufio.NewReader(text)
+	head, _ := content.Peek(content.Size()) // the reader repeats an error when it is reached
+	for line := range textfile.List(bytes.NewReader(head), textfile.Encoding{}) {
+		if strings.HasPrefix(line.Text, "[") || strings.HasSuffix(line.Text, "{") || strings.HasSuffix(line.Text, "[") {
+			return readJSONValues(content, name, emit)
+		}
+		if strings.HasPrefix(line.Text, "{") {
+			break
+		}
+	}
+	return readJSONLines(content, name, emit)
+}
+
+func readJSONLines(text io.Reader, name string, emit emit) error {
+	var (
+		lines   = textfile.NewScanner(text)
+		buffer  bytes.Buffer
+		decoder jsontext.Decoder
+	)
+	for {
+		line, err := lines.Next()
+		item := pipeline.Item{From: pipeline.Place{Source: name, Number: line.Number}}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return errorAt(item.From, err)
+		}
+		if line.Text = textfile.Trim(line.Text); line.Text == "" || textfile.IsFence(line.Text) {
+			continue
+		}
+		buffer.Reset()
+		buffer.WriteString(line.Text)
+		decoder.Reset(&buffer)
+		if err := decodeItem(&decoder, &item); err != nil {
+			item.Invalid = explainSyntax(err)
+		} else if rest := decoder.UnreadBuffer(); len(rest) > 0 {
+			item.Invalid = fmt.Errorf("%.40q follows the entry: JSON Lines has one entry on a line, and nothing else", rest)
+		}
+		if !emit(item) {
+			return nil
+		}
+	}
+}
+
+// readJSONValues reads arrays of entries, and entries that stand alone, however they are laid out.
+func readJSONValues(text io.Reader, name string, emit emit) error {
+	input := &meteredReader{in: text}
+	decoder := jsontext.NewDecoder(input)
+	for {
+		input.sinceEntry = 0
+		var err error
+		switch kind := decoder.PeekKind(); {
+		case kind == 0, kind == ']', kind == '[' && decoder.StackDepth() == 0:
+			_, err = decoder.ReadToken()
+		default:
+			item := pipeline.Item{From: pipeline.Place{Source: name}}
+			item.From.Number = input.lineOf(bytes.TrimLeft(decoder.UnreadBuffer(), ", \t\r\n"))
+			if err = decodeItem(decoder, &item); err == nil && !emit(item) {
+				return nil
+			}
+		}
+		if err == io.EOF { //nolint:errorlint // the decoder wraps one that comes too soon
+			return nil
+		} else if err != nil {
+			return errorAt(pipeline.Place{Source: name, Number: input.lineOf(fromFault(decoder, err))}, explainSyntax(err))
+		}
+	}
+}
+
+// decodeItem reads the next value. If that is JSON but no entry, the item is invalid and the error nil.
+func decodeItem(decoder *jsontext.Decoder, item *pipeline.Item) error {
+	err := item.UnmarshalJSONFrom(decoder)
+	if _, ok := errors.AsType[*sitemap.Fault](err); ok {
+		item.Invalid, err = err, nil
+	} else if err == nil && item.URL == "" {
+		item.Invalid = errors.New(`the entry has no "url": the input is to be an array of entries, or an entry on each line`)
+	}
+	return err
+}
+
+func explainSyntax(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the JSON ends too soon")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("this is not JSON: %w", syntax.Err)
+	}
+	return cmp.Or(errors.Unwrap(err), err) // a failed read, without the decoder's prefix
+}
+
+// fromFault returns what the decoder has buffered from the place of err on.
+func fromFault(decoder *jsontext.Decoder, err error) []byte {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return nil
+	}
+	unread := decoder.UnreadBuffer()
+	return unread[min(max(int(syntax.ByteOffset-decoder.InputOffset()), 0), len(unread)):]
+}
+
+// meteredReader counts the lines that a decoder reads, and bounds the size of an entry.
+type meteredReader struct {
+	in         io.Reader
+	lineEnds   int
+	sinceEntry int // bytes read since the present entry started
+}
+
+func (m *meteredReader) Read(p []byte) (int, error) {
+	const step = 2048 // small, since lineOf counts what is buffered for each entry
+	if m.sinceEntry > textfile.MaxLine+step {
+		return 0, errors.New("the entry is longer than the limit of 4 MiB")
+	}
+	n, err := m.in.Read(p[:min(len(p), step)])
+	m.lineEnds += bytes.Count(p[:n], []byte("\n"))
+	m.sinceEntry += n
+	return n, err
+}
+
+// lineOf returns the number of the line on which tail, the last of what was read, starts.
+func (m *meteredReader) lineOf(tail []byte) int {
+	return 1 + m.lineEnds - bytes.Count(tail, []byte("\n"))
+}
