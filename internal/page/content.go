@@ -1,0 +1,217 @@
+package page
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// content gathers what a reader would call the page's own: its title, and the text, links and images of its
+// main part. Markup, scripts and what the site puts around every page stay out.
+//
+// State files keep the fingerprint. A change to what it covers marks every page of every site as changed.
+type content struct {
+	title []byte // with the top headings, wherever they are
+	main  []byte // what is in <main>
+	other []byte // what is outside it, which counts on a page that has none
+	data  []byte // structured data
+
+	inMain, inArticle, inHeading, inFurniture region
+}
+
+// region follows one element from its start tag to its end tag.
+type region struct {
+	tag   atom.Atom
+	depth int // of elements with that tag; 0 outside
+}
+
+func (r *region) open() bool { return r.depth > 0 }
+
+// follow counts a tag, and opens the region at one that starts it.
+func (r *region) follow(s *scanner, starts bool) {
+	switch {
+	case r.depth == 0:
+		if starts {
+			*r = region{s.tag, 1}
+		}
+	case r.tag == atom.P && !isInline(s.tag) && s.tag != atom.Br: // its end tag is optional
+		r.depth = 0
+	case s.tag != r.tag:
+	case s.kind == startTag:
+		r.depth++
+	default:
+		r.depth--
+	}
+}
+
+func (c *content) emptied() content {
+	return content{title: c.title[:0], main: c.main[:0], other: c.other[:0], data: c.data[:0]}
+}
+
+func (c *content) add(s *scanner) {
+	if s.kind == textToken {
+		c.addText(s)
+		return
+	}
+	starts := s.kind == startTag
+	startsMain := starts && (s.tag == atom.Main || isContainer(s.tag) && equalFold(s.attr("role"), "main"))
+	if startsMain {
+		c.inFurniture = region{} // it was misjudged, or left unclosed
+	}
+	if to := c.destination(); to != nil {
+		*to = appendTag(*to, s)
+	}
+	c.inFurniture.follow(s, starts && !c.inFurniture.open() && c.isFurniture(s))
+	c.inMain.follow(s, startsMain)
+	c.inArticle.follow(s, starts && s.tag == atom.Article)
+	c.inHeading.follow(s, starts && s.tag == atom.H1)
+}
+
+// destination returns the buffer for what comes next, or nil if that doesn't count.
+func (c *content) destination() *[]byte {
+	switch {
+	case c.inHeading.open():
+		return &c.title
+	case c.inFurniture.open():
+		return nil
+	case c.inMain.open():
+		return &c.main
+	}
+	return &c.other
+}
+
+func (c *content) addText(s *scanner) {
+	to := c.destination()
+	if s.tag == atom.Title && s.foreign == 0 {
+		to = &c.title
+	} else if to == nil || s.tag == atom.Script || s.tag == atom.Style || s.tag == atom.Iframe {
+		return
+	}
+	text := s.text
+	if bytes.IndexByte(text, '&') >= 0 {
+		text = []byte(html.UnescapeString(string(text)))
+	}
+	*to = appendWords(*to, text)
+}
+
+// appendTag appends a link's or an image's target, or the break that a tag makes between words.
+func appendTag(to []byte, s *scanner) []byte {
+	switch {
+	case !isInline(s.tag):
+		return appendWords(to, []byte(" "))
+	case s.kind == startTag && s.tag == atom.A:
+		href, _, _ := strings.Cut(s.value("href"), "#")
+		return appendReference(to, withoutAssetHash(href, false))
+	case s.kind == startTag && s.tag == atom.Img:
+		return appendWords(appendReference(to, withoutAssetHash(imageSource(s), true)), []byte(s.value("alt")+" "))
+	}
+	return to
+}
+
+func appendReference(to []byte, reference string) []byte {
+	if reference == "" {
+		return to
+	}
+	return append(append(appendWords(to, []byte(" ")), reference...), ' ')
+}
+
+// appendWords appends text with each run of white space as one space.
+func appendWords(to, text []byte) []byte {
+	for len(text) > 0 {
+		end := skipUntil(text, 0, space)
+		to = append(to, text[:end]...)
+		if end < len(text) && len(to) > 0 && to[len(to)-1] != ' ' {
+			to = append(to, ' ')
+		}
+		text = text[skipWhile(text, end, space):]
+	}
+	return to
+}
+
+// addStructuredData adds decoded JSON, whatever the order of its keys. A date of change is left to [Facts.Modified].
+func (c *content) addStructuredData(data any) {
+	switch node := data.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			if key != "dateModified" && key != "copyrightYear" {
+				c.data = append(append(c.data, key...), ':')
+				c.addStructuredData(node[key])
+			}
+		}
+	case []any:
+		for _, item := range node {
+			c.addStructuredData(item)
+		}
+	case string:
+		c.data = append(c.data, withoutAssetHash(node, false)...)
+	case float64:
+		c.data = strconv.AppendFloat(c.data, node, 'g', -1, 64)
+	case bool:
+		c.data = strconv.AppendBool(c.data, node)
+	}
+	c.data = append(c.data, ';')
+}
+
+func (c *content) body() []byte {
+	if len(c.main) > 0 {
+		return bytes.TrimSpace(c.main)
+	}
+	return bytes.TrimSpace(c.other)
+}
+
+func (c *content) words() string { return string(bytes.TrimSpace(c.title)) + " " + string(c.body()) }
+
+func (c *content) fingerprint() uint64 {
+	return max(xxh3.HashSeed(c.data, xxh3.HashSeed(c.body(), xxh3.Hash(bytes.TrimSpace(c.title)))), 1)
+}
+
+// furnitureNames are the classes, ids and roles of what a site repeats around its pages.
+var furnitureNames = [...]string{
+	"footer", "site-footer", "page-footer", "colophon", "copyright", "contentinfo",
+	"navbar", "navigation", "sidebar",
+}
+
+func (c *content) isFurniture(s *scanner) bool {
+	switch s.tag {
+	case atom.Nav, atom.Footer:
+		return true
+	case atom.Header, atom.Aside:
+		return !c.inMain.open() && !c.inArticle.open()
+	}
+	if !isContainer(s.tag) {
+		return false
+	}
+	for _, key := range [...]string{"class", "id", "role"} {
+		for word := range bytes.FieldsSeq(s.attr(key)) {
+			if slices.ContainsFunc(furnitureNames[:], func(name string) bool { return equalFold(word, name) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isContainer(tag atom.Atom) bool {
+	switch tag {
+	case atom.Div, atom.Section, atom.Article, atom.P, atom.Span, atom.Small, atom.Ul, atom.Table:
+		return true
+	}
+	return false
+}
+
+// isInline reports whether a tag leaves the words on its two sides joined.
+func isInline(tag atom.Atom) bool {
+	switch tag {
+	case atom.A, atom.Abbr, atom.B, atom.Cite, atom.Code, atom.Em, atom.Font, atom.I, atom.Img, atom.Kbd, atom.Mark,
+		atom.S, atom.Small, atom.Span, atom.Strong, atom.Sub, atom.Sup, atom.Time, atom.Tt, atom.U, atom.Var, atom.Wbr,
+		atom.Script, atom.Style:
+		return true
+	}
+	return false
+}

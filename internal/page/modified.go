@@ -1,0 +1,73 @@
+package page
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/signpost/signpost/sitemap"
+)
+
+// modifiedNames are the meta tags that give the date of the last change. A date of publication is none:
+// it stays the same when the page changes.
+var modifiedNames = [...]string{
+	"article:modified_time", "og:updated_time", "og:article:modified_time", "datemodified",
+	"last-modified", "lastmod", "dcterms.modified", "dcterms:modified", "dc.date.modified", "dc.modified",
+}
+
+func namesModified(name []byte) bool {
+	return len(name) > 0 && slices.ContainsFunc(modifiedNames[:], func(known string) bool { return equalFold(name, known) })
+}
+
+// addModified keeps the latest date. It drops one that can't be read, and the zero time that
+// a template prints for a page without a date.
+func (p *parser) addModified(text string) {
+	date, err := sitemap.ParseDate(text)
+	if at := date.Time(time.UTC); err == nil && at.Year() > 1970 && at.After(p.facts.Modified.Time(time.UTC)) {
+		p.facts.Modified = date
+	}
+}
+
+// maxStructuredData bounds the JSON-LD that is decoded, which takes many times its size in memory.
+const maxStructuredData = 1 << 20
+
+// readStructuredData reads a script of JSON-LD.
+func (p *parser) readStructuredData(text []byte) {
+	fingerprinted := p.want&Fingerprint != 0
+	if !fingerprinted && !bytes.Contains(text, []byte("dateModified")) {
+		return
+	}
+	var data any
+	if len(text) > maxStructuredData || json.Unmarshal(text, &data) != nil {
+		data = string(text)
+	}
+	p.findModified(data)
+	if fingerprinted {
+		p.content.addStructuredData(data)
+	}
+}
+
+// findModified looks only at the things that the page is about, and not at its comments or related articles.
+func (p *parser) findModified(data any) {
+	switch node := data.(type) {
+	case []any:
+		for _, item := range node {
+			p.findModified(item)
+		}
+	case map[string]any:
+		if date, ok := node["dateModified"].(string); ok && !isNotThePage(node["@type"]) {
+			p.addModified(date)
+		}
+		p.findModified(node["@graph"])
+		p.findModified(node["mainEntity"])
+	}
+}
+
+func isNotThePage(schemaType any) bool {
+	switch schemaType {
+	case "WebSite", "Organization", "Comment", "Review", "ImageObject":
+		return true
+	}
+	return false
+}
