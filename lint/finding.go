@@ -1,12 +1,21 @@
 // Package lint finds the faults in one robots.txt or sitemap.
 package lint
 
-import "github.com/signpost/signpost/engine"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/signpost/signpost/engine"
+)
 
 // Code names a kind of finding, such as "robots/dead-rule".
 type Code string
 
-// Severity says how much a finding matters.
+// Severity says how much a finding matters. A greater one matters more.
 type Severity uint8
 
 const (
@@ -18,21 +27,65 @@ const (
 	Error
 )
 
+var severityNames = [...]string{Note: "note", Warning: "warning", Error: "error"}
+
+// String returns "note", "warning" or "error".
+func (s Severity) String() string { return severityNames[s] }
+
+// MarshalText returns the severity's name.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a severity's name, in any letter case.
+func (s *Severity) UnmarshalText(text []byte) error {
+	i := slices.Index(severityNames[:], strings.ToLower(string(text)))
+	if i < int(Note) {
+		return fmt.Errorf("unknown severity %q: use error, warning or note", text)
+	}
+	*s = Severity(i)
+	return nil
+}
+
 // Finding is one fault, with its place and its cure.
 type Finding struct {
-	Code     Code
-	Severity Severity
-	Message  string // what is wrong, and what each engine will do
-	Help     string // how to put it right
+	Code     Code     `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`       // what is wrong, and what each engine will do
+	Help     string   `json:"help,omitzero"` // how to put it right
 
-	File    string // a path or a URL
-	Line    int    // from 1; 0 when the fault has no line
-	Column  int    // in characters, from 1
-	Width   int    // characters to underline
-	Excerpt string // the text of the line
-	URL     string // the page or asset at fault
+	File    string `json:"file"`             // a path or a URL
+	Line    int    `json:"line"`             // from 1; 0 when the fault has no line
+	Column  int    `json:"column"`           // in characters, from 1
+	Width   int    `json:"width,omitzero"`   // characters to underline
+	Excerpt string `json:"excerpt,omitzero"` // the text of the line, or of a part of a long one
+	Skipped int    `json:"skipped,omitzero"` // characters of the line before Excerpt
+	URL     string `json:"url"`              // the page or asset at fault
 
-	Engines  engine.Set // the engines that it bears on
-	Count    int        // how many times the fault occurs, when more than once
-	Examples []string   // a few of the other occurrences
+	Engines  engine.Set `json:"-"`                  // the engines that it bears on
+	Count    int        `json:"count,omitzero"`     // how many times the fault occurs, when more than once
+	Examples []string   `json:"examples,omitempty"` // a few of the other occurrences
+}
+
+// findingJSON is a Finding with its engines as a list of names.
+type findingJSON struct {
+	plainFinding
+	Engines []engine.Engine `json:"engines"`
+}
+
+// plainFinding has a Finding's fields without its methods.
+type plainFinding Finding
+
+// MarshalJSON returns the object that "signpost check --format jsonl" prints.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	return json.Marshal(findingJSON{plainFinding(f), slices.Collect(f.Engines.Each())}, jsontext.AllowInvalidUTF8(true))
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (f *Finding) UnmarshalJSON(data []byte) error {
+	var read findingJSON
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	*f = Finding(read.plainFinding)
+	f.Engines = engine.SetOf(read.Engines...)
+	return nil
 }
