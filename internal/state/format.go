@@ -1,0 +1,176 @@
+package state
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// docs/state.md describes the format. A change to it needs a new version, a reader for each older
+// one, and another file in testdata.
+const (
+	magic   = "signpost state "
+	version = 1
+
+	fixedSize = 27      // of a record, before its three texts
+	frameSize = 1 << 18 // records are written in frames of about this size
+	maxFrame  = 1 << 27 // above any header or record, so that a damaged length is known as such
+)
+
+type header struct {
+	Records  int              `json:"records"`
+	Sections []string         `json:"sections"`
+	Children map[string]child `json:"children"`
+}
+
+var (
+	errDamaged = errors.New("the state is damaged. Restore it from a backup, or delete it to start afresh, " +
+		"which forgets its dates and the changes not yet sent")
+	errNotState = errors.New("this is not a Signpost state file, or its start is damaged. Name another file, " +
+		"restore it from a backup, or delete it to start afresh")
+	order = binary.LittleEndian
+)
+
+// stored reports whether a record is still of use.
+func (r *record) stored() bool { return !r.is(removed) || r.is(pendingIndexNow) }
+
+func (s *State) write(w io.Writer) error {
+	t, head := &s.records, header{Sections: s.sections, Children: s.children}
+	for i := range t.rows {
+		if t.rows[i].stored() {
+			head.Records++
+		}
+	}
+	frame, err := json.Marshal(head)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w) // it keeps the first error for Flush
+	fmt.Fprintf(out, "%s%d\n", magic, version)
+	writeFrame(out, frame)
+	frame = frame[:0]
+	for i := range t.rows {
+		if t.rows[i].stored() {
+			frame = t.appendRecord(frame, i)
+		}
+		if len(frame) >= frameSize || i == len(t.rows)-1 && len(frame) > 0 {
+			writeFrame(out, frame)
+			frame = frame[:0]
+		}
+	}
+	return out.Flush()
+}
+
+func writeFrame(out *bufio.Writer, frame []byte) {
+	_, _ = out.Write(order.AppendUint32(order.AppendUint32(nil, uint32(len(frame))), crc32.ChecksumIEEE(frame)))
+	_, _ = out.Write(frame)
+}
+
+func (t *table) appendRecord(out []byte, row int) []byte {
+	r := &t.rows[row]
+	url, date, entry := t.bytes(r.url), t.bytes(r.date), t.entries[row]
+	out = append(out, byte(r.flags&^(reached|listed)))
+	out = order.AppendUint64(out, r.fingerprint)
+	out = order.AppendUint32(out, r.changed)
+	for _, n := range [...]uint16{r.section, r.child, r.baiduChild, uint16(len(url)), uint16(len(date))} {
+		out = order.AppendUint16(out, n)
+	}
+	out = order.AppendUint32(out, uint32(len(entry)))
+	return append(append(append(out, url...), date...), entry...)
+}
+
+func (s *State) read(r io.Reader) error {
+	in := bufio.NewReader(r)
+	if err := readVersion(in); err != nil {
+		return err
+	}
+	var head header
+	frame, err := readFrame(in, nil)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(frame, &head) != nil || head.Records < 0 {
+		return errDamaged
+	}
+	s.sections, s.children = head.Sections, head.Children
+	expected := min(head.Records, 1<<24)
+	s.records.rows = make([]record, 0, expected+expected/16)
+	for len(s.records.rows) < head.Records {
+		if frame, err = readFrame(in, frame); err != nil {
+			return err
+		}
+		for rest := frame; len(rest) > 0; {
+			if rest, err = s.readRecord(rest); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := in.ReadByte(); err == nil {
+		return errDamaged
+	}
+	return nil
+}
+
+func readVersion(in *bufio.Reader) error {
+	line, err := in.ReadSlice('\n')
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		return err
+	}
+	digits, isState := strings.CutPrefix(string(line), magic)
+	switch found, _ := strconv.Atoi(strings.TrimSpace(digits)); {
+	case !isState:
+		return errNotState
+	case found > version:
+		return fmt.Errorf("the state has format %d, and this Signpost reads up to %d: upgrade Signpost", found, version)
+	case found != version:
+		return errDamaged
+	}
+	return nil
+}
+
+func readFrame(in io.Reader, room []byte) ([]byte, error) {
+	var prefix [8]byte
+	_, err := io.ReadFull(in, prefix[:])
+	if size := int(order.Uint32(prefix[:])); err == nil && size <= maxFrame {
+		room = slices.Grow(room[:0], size)[:size]
+		if _, err = io.ReadFull(in, room); err == nil && crc32.ChecksumIEEE(room) == order.Uint32(prefix[4:]) {
+			return room, nil
+		}
+	}
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, errDamaged
+	}
+	return nil, err
+}
+
+func (s *State) readRecord(in []byte) (rest []byte, err error) {
+	if len(in) < fixedSize {
+		return nil, errDamaged
+	}
+	r := record{
+		flags:       flags(in[0]) &^ (reached | listed),
+		fingerprint: order.Uint64(in[1:]),
+		changed:     order.Uint32(in[9:]),
+		section:     order.Uint16(in[13:]),
+		child:       order.Uint16(in[15:]),
+		baiduChild:  order.Uint16(in[17:]),
+	}
+	urlEnd := fixedSize + int(order.Uint16(in[19:]))
+	dateEnd := urlEnd + int(order.Uint16(in[21:]))
+	end := int64(dateEnd) + int64(order.Uint32(in[23:]))
+	if end > int64(len(in)) || int(r.section) >= len(s.sections) {
+		return nil, errDamaged
+	}
+	t := &s.records
+	r.url, r.date = keep(t, in[fixedSize:urlEnd]), keep(t, in[urlEnd:dateEnd])
+	t.setEntry(len(t.rows), string(in[dateEnd:end]))
+	t.rows = append(t.rows, r)
+	return in[end:], nil
+}

@@ -1,0 +1,87 @@
+// Package state remembers what earlier builds saw: each URL's fingerprint, date and child sitemap,
+// and the changes that search engines have not been told of.
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+)
+
+// Storage keeps a state's bytes: a [File], or the server's database.
+type Storage interface {
+	// Open returns fs.ErrNotExist when nothing was stored yet.
+	Open(ctx context.Context) (io.ReadCloser, error)
+	// Replace stores all that write writes, or nothing if it fails.
+	Replace(ctx context.Context, write func(io.Writer) error) error
+}
+
+// State is what the builds so far have seen. It is not safe for concurrent use.
+type State struct {
+	storage  Storage
+	isNew    bool
+	dirty    bool
+	records  table
+	sections []string         // a record's section is a position here
+	children map[string]child // by file name
+}
+
+// child is a sitemap file that an index lists.
+type child struct {
+	Hash    string `json:"hash"`
+	Changed string `json:"changed,omitempty"`
+}
+
+// Load reads a state, or starts one if the storage has none. A damaged one is an error.
+func Load(ctx context.Context, storage Storage) (*State, error) {
+	s := &State{storage: storage}
+	stored, err := storage.Open(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		s.isNew, s.dirty = true, true
+		return s, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	if err := s.read(stored); err != nil {
+		if named, ok := storage.(fmt.Stringer); ok {
+			return nil, fmt.Errorf("%s: %w", named, err)
+		}
+		return nil, err
+	}
+	return s, nil
+}
+
+// IsNew reports whether no build had been stored when the state was loaded.
+func (s *State) IsNew() bool { return s.isNew }
+
+// URLs returns the number of URLs that the last build listed.
+func (s *State) URLs() (n int) {
+	for i := range s.records.rows {
+		if !s.records.rows[i].is(removed) {
+			n++
+		}
+	}
+	return n
+}
+
+// Save stores the state, if it has changed.
+func (s *State) Save(ctx context.Context) error { return s.SaveAfter(ctx, func() error { return nil }) }
+
+// SaveAfter writes the state, then calls publish, and only then lets the new state take the old one's
+// place. So a full disk stops both, and after a crash between them the next build finds the same changes.
+func (s *State) SaveAfter(ctx context.Context, publish func() error) error {
+	if !s.dirty {
+		return publish()
+	}
+	err := s.storage.Replace(ctx, func(w io.Writer) error {
+		if err := s.write(w); err != nil {
+			return fmt.Errorf("can't save the state: %w", err)
+		}
+		return publish()
+	})
+	s.dirty = err != nil
+	return err
+}

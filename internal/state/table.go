@@ -1,0 +1,122 @@
+package state
+
+import (
+	"hash/maphash"
+	"math/bits"
+)
+
+// record is what is known of one URL. It holds no pointer, so a million cost the collector nothing.
+type record struct {
+	url         text
+	date        text   // the date that its source last gave, if the content has not changed since
+	fingerprint uint64 // of its content
+	changed     uint32 // the Unix time of the build that saw it change; 0 if none has
+	section     uint16
+	child       uint16 // its child sitemap in that section; 0 for none
+	baiduChild  uint16
+	flags       flags
+}
+
+type flags uint8
+
+const (
+	removed flags = 1 << iota // no longer listed, and kept until IndexNow has been told
+	forIndexNow
+	forBaidu
+	pendingIndexNow
+	pendingBaidu
+	reached // by the build in progress, which may have left it out; never stored
+	listed  // by the build in progress; never stored
+)
+
+func (r *record) is(f flags) bool { return r.flags&f != 0 }
+
+// text is a place in a table's blocks: the block, the offset and the length.
+type text uint64
+
+const (
+	lengthBits = 20
+	blockSize  = 1 << lengthBits
+)
+
+// table holds the records in the order in which builds first saw them.
+type table struct {
+	rows    []record
+	entries map[int]string // the JSON of crawled entries, by row
+	blocks  [][]byte
+	next    int      // the row after the last one found
+	slots   []uint32 // a hash table of row+1, made when first needed
+	indexed int      // rows that are in slots
+	seed    maphash.Seed
+}
+
+// keep copies s, which must be shorter than blockSize, into the table.
+func keep[S string | []byte](t *table, s S) text {
+	if len(s) == 0 {
+		return 0
+	}
+	last := len(t.blocks) - 1
+	if last < 0 || len(t.blocks[last])+len(s) > cap(t.blocks[last]) {
+		// Blocks start small, since a server holds many small sites.
+		t.blocks = append(t.blocks, make([]byte, 0, max(len(s), min(blockSize, 4096<<min(len(t.blocks), 8)))))
+		last++
+	}
+	offset := len(t.blocks[last])
+	t.blocks[last] = append(t.blocks[last], s...)
+	return (text(last)<<lengthBits|text(offset))<<lengthBits | text(len(s))
+}
+
+func (t *table) bytes(at text) []byte {
+	if at == 0 {
+		return nil
+	}
+	return t.blocks[at>>(2*lengthBits)][at>>lengthBits%blockSize:][:at%blockSize]
+}
+
+// find returns the row of a URL, or -1. A source mostly yields what it did last time, in the same
+// order, so the next row is tried first.
+func (t *table) find(url string) int {
+	row := t.next
+	if row >= len(t.rows) || string(t.bytes(t.rows[row].url)) != url {
+		row = t.search(url)
+	}
+	if row >= 0 {
+		t.next = row + 1
+	}
+	return row
+}
+
+func (t *table) search(url string) int {
+	t.index()
+	mask := uint64(len(t.slots) - 1)
+	for slot := maphash.String(t.seed, url) & mask; ; slot = (slot + 1) & mask {
+		if row := int(t.slots[slot]) - 1; row < 0 || string(t.bytes(t.rows[row].url)) == url {
+			return row
+		}
+	}
+}
+
+func (t *table) index() {
+	if len(t.slots) <= len(t.rows)*3/2 {
+		t.slots, t.indexed, t.seed = make([]uint32, 2<<bits.Len(uint(len(t.rows)))), 0, maphash.MakeSeed()
+	}
+	mask := uint64(len(t.slots) - 1)
+	for ; t.indexed < len(t.rows); t.indexed++ {
+		slot := maphash.Bytes(t.seed, t.bytes(t.rows[t.indexed].url)) & mask
+		for t.slots[slot] != 0 {
+			slot = (slot + 1) & mask
+		}
+		t.slots[slot] = uint32(t.indexed + 1)
+	}
+}
+
+func (t *table) setEntry(row int, entry string) {
+	switch {
+	case entry == "":
+		delete(t.entries, row)
+	case t.entries == nil:
+		t.entries = map[int]string{row: entry}
+	default:
+		t.entries[row] = entry
+	}
+}
