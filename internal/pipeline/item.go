@@ -12,6 +12,17 @@ import (
 // A source must not change an item's slices or pointers after it has yielded them.
 type Items = iter.Seq2[Item, error]
 
+// ItemsOf returns a source of items that are at hand.
+func ItemsOf(items []Item) Items {
+	return func(yield func(Item, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
 // Item is an entry, with what its source knows about it. Its URL may be relative, and as written.
 type Item struct {
 	sitemap.Entry
@@ -22,6 +33,8 @@ type Item struct {
 	NoIndex     engine.Set // the engines that the page tells not to index it
 	Fingerprint uint64     // of a page's main content; 0 for an item that is only an entry
 	Crawled     bool       // a later crawl that is cut short may need this entry again
+
+	SourceSection string // for an entry that gets no section of its own or from a path rule
 }
 
 // Place is where an item came from.

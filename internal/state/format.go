@@ -19,15 +19,14 @@ const (
 	magic   = "signpost state "
 	version = 1
 
-	fixedSize = 27      // of a record, before its three texts
+	fixedSize = 29      // of a record, before its three texts
 	frameSize = 1 << 18 // records are written in frames of about this size
 	maxFrame  = 1 << 27 // above any header or record, so that a damaged length is known as such
 )
 
 type header struct {
-	Records  int              `json:"records"`
-	Sections []string         `json:"sections"`
-	Children map[string]child `json:"children"`
+	Records int          `json:"records"`
+	Files   map[int]file `json:"files"`
 }
 
 var (
@@ -42,7 +41,7 @@ var (
 func (r *record) stored() bool { return !r.is(removed) || r.is(pendingIndexNow) }
 
 func (s *State) write(w io.Writer) error {
-	t, head := &s.records, header{Sections: s.sections, Children: s.children}
+	t, head := &s.records, header{Files: s.files}
 	for i := range t.rows {
 		if t.rows[i].stored() {
 			head.Records++
@@ -79,9 +78,10 @@ func (t *table) appendRecord(out []byte, row int) []byte {
 	out = append(out, byte(r.flags&^(reached|listed)))
 	out = order.AppendUint64(out, r.fingerprint)
 	out = order.AppendUint32(out, r.changed)
-	for _, n := range [...]uint16{r.section, r.child, r.baiduChild, uint16(len(url)), uint16(len(date))} {
-		out = order.AppendUint16(out, n)
-	}
+	out = order.AppendUint32(out, r.child)
+	out = order.AppendUint32(out, r.baiduChild)
+	out = order.AppendUint16(out, uint16(len(url)))
+	out = order.AppendUint16(out, uint16(len(date)))
 	out = order.AppendUint32(out, uint32(len(entry)))
 	return append(append(append(out, url...), date...), entry...)
 }
@@ -99,7 +99,7 @@ func (s *State) read(r io.Reader) error {
 	if json.Unmarshal(frame, &head) != nil || head.Records < 0 {
 		return errDamaged
 	}
-	s.sections, s.children = head.Sections, head.Children
+	s.files = head.Files
 	expected := min(head.Records, 1<<24)
 	s.records.rows = make([]record, 0, expected+expected/16)
 	for len(s.records.rows) < head.Records {
@@ -158,14 +158,13 @@ func (s *State) readRecord(in []byte) (rest []byte, err error) {
 		flags:       flags(in[0]) &^ (reached | listed),
 		fingerprint: order.Uint64(in[1:]),
 		changed:     order.Uint32(in[9:]),
-		section:     order.Uint16(in[13:]),
-		child:       order.Uint16(in[15:]),
-		baiduChild:  order.Uint16(in[17:]),
+		child:       order.Uint32(in[13:]),
+		baiduChild:  order.Uint32(in[17:]),
 	}
-	urlEnd := fixedSize + int(order.Uint16(in[19:]))
-	dateEnd := urlEnd + int(order.Uint16(in[21:]))
-	end := int64(dateEnd) + int64(order.Uint32(in[23:]))
-	if end > int64(len(in)) || int(r.section) >= len(s.sections) {
+	urlEnd := fixedSize + int(order.Uint16(in[21:]))
+	dateEnd := urlEnd + int(order.Uint16(in[23:]))
+	end := int64(dateEnd) + int64(order.Uint32(in[25:]))
+	if end > int64(len(in)) {
 		return nil, errDamaged
 	}
 	t := &s.records

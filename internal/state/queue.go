@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/signpost/signpost/sitemap"
 )
@@ -43,7 +42,7 @@ func (s *State) Pending(service Service) []Change {
 	_, pending := service.flags()
 	for row := range t.rows {
 		if r := &t.rows[row]; r.is(pending) {
-			queue = append(queue, waiting{row, int64(r.changed), t.lastmod(r).Time(nil).Unix()})
+			queue = append(queue, waiting{row, int64(r.changed), t.sourceDate(r).Time(nil).Unix()})
 		}
 	}
 	slices.SortFunc(queue, func(a, b waiting) int {
@@ -79,11 +78,7 @@ func (s *State) QueueAll(service Service) {
 	}
 }
 
-// lastmod returns the source's date, or else the time of the build that saw the last change.
-func (t *table) lastmod(r *record) sitemap.Date {
-	if r.date == 0 && r.changed != 0 {
-		return sitemap.DateOf(time.Unix(int64(r.changed), 0).UTC())
-	}
+func (t *table) sourceDate(r *record) sitemap.Date {
 	date, _ := sitemap.ParseDate(string(t.bytes(r.date))) // it was a Date when it was stored
 	return date
 }

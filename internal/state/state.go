@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+
+	"github.com/signpost/signpost/sitemap"
 )
 
 // Storage keeps a state's bytes: a [File], or the server's database.
@@ -20,18 +22,17 @@ type Storage interface {
 
 // State is what the builds so far have seen. It is not safe for concurrent use.
 type State struct {
-	storage  Storage
-	isNew    bool
-	dirty    bool
-	records  table
-	sections []string         // a record's section is a position here
-	children map[string]child // by file name
+	storage Storage
+	isNew   bool
+	dirty   bool
+	records table
+	files   map[int]file // by ID
 }
 
-// child is a sitemap file that an index lists.
-type child struct {
-	Hash    string `json:"hash"`
-	Changed string `json:"changed,omitempty"`
+// file is a sitemap that the last build wrote.
+type file struct {
+	sitemap.FileInfo
+	Changed uint32 `json:"changed,omitempty"` // as in a record
 }
 
 // Load reads a state, or starts one if the storage has none. A damaged one is an error.

@@ -11,9 +11,8 @@ type record struct {
 	date        text   // the date that its source last gave, if the content has not changed since
 	fingerprint uint64 // of its content
 	changed     uint32 // the Unix time of the build that saw it change; 0 if none has
-	section     uint16
-	child       uint16 // its child sitemap in that section; 0 for none
-	baiduChild  uint16
+	child       uint32 // the ID of its file in the standard set; 0 for none
+	baiduChild  uint32
 	flags       flags
 }
 
@@ -64,6 +63,15 @@ func keep[S string | []byte](t *table, s S) text {
 	offset := len(t.blocks[last])
 	t.blocks[last] = append(t.blocks[last], s...)
 	return (text(last)<<lengthBits|text(offset))<<lengthBits | text(len(s))
+}
+
+// replace uses the old text's room if it can, as it can for most dates.
+func (t *table) replace(old text, s string) text {
+	if room := t.bytes(old); len(room) == len(s) {
+		copy(room, s)
+		return old
+	}
+	return keep(t, s)
 }
 
 func (t *table) bytes(at text) []byte {

@@ -27,6 +27,12 @@ func ParseBase(raw string) (Base, error) {
 	return Base{url: url, origin: origin, folder: Decode(path[:len(path)-1])}, nil
 }
 
+// UnmarshalText reads a base as [ParseBase] does.
+func (b *Base) UnmarshalText(text []byte) (err error) {
+	*b, err = ParseBase(string(text))
+	return err
+}
+
 // IsZero reports whether no base was set.
 func (b Base) IsZero() bool { return b.url == "" }
 

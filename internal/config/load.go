@@ -1,0 +1,97 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
+
+	"github.com/signpost/signpost/internal/english"
+	"github.com/signpost/signpost/internal/textfile"
+)
+
+// Name is the file that is read from the working folder when none is named.
+const Name = "signpost.yaml"
+
+const (
+	maxSize    = 1 << 20
+	maxNesting = 1_000 // brackets and dashes that open on one another
+)
+
+// Load reads the file at path. With no path it reads the working folder's, if there is one.
+//
+// Keys that start with one of unused may name environment variables that are not set, so that a
+// build needs no push token, and a push no database password.
+func Load(path string, unused ...string) (*Config, error) {
+	if path == "" {
+		if path = find(); path == "" {
+			return &Config{}, nil
+		}
+	}
+	text, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	config := &Config{}
+	d := decoder{file: path, unused: unused, anchors: map[string]ast.Node{}, places: map[string]*token.Token{}}
+	if err := d.document(text, config); err != nil {
+		return nil, err
+	}
+	if key, err := config.validate(d.isUnused); err != nil {
+		return nil, d.errorAtKey(key, err)
+	}
+	config.resolvePaths(filepath.Dir(path))
+	return config, nil
+}
+
+func find() string {
+	for _, name := range []string{Name, "signpost.yml"} {
+		if _, err := os.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+			return name
+		}
+	}
+	return ""
+}
+
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file, textfile.Encoding{}), maxSize+1))
+	if _, isRead := errors.AsType[*fs.PathError](err); isRead {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", path, bytes.Count(text, []byte("\n"))+1)
+	}
+	if len(text) > maxSize {
+		return nil, fmt.Errorf("%s is over the limit of %s", path, english.Size(maxSize))
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil // the parser counts lines wrongly after CRLF
+}
+
+// resolvePaths makes the file's paths start from its own folder, wherever the command runs.
+func (c *Config) resolvePaths(dir string) {
+	resolve := func(path string) string {
+		if path == "" || path == "-" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	c.Out, c.State = resolve(c.Out), resolve(c.State)
+	for i := range c.Sources {
+		source := &c.Sources[i]
+		source.Dir, source.File = resolve(source.Dir), resolve(source.File)
+		if path, isFile := strings.CutPrefix(source.Database, "sqlite:"); isFile {
+			source.Database = "sqlite:" + resolve(path)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package pipeline
+
+import (
+	"bytes"
+
+	"github.com/signpost/signpost/sitemap"
+)
+
+// Buffers is a [sitemap.Sink] that keeps whole files in memory, by name.
+type Buffers map[string][]byte
+
+// Create starts a file.
+func (b Buffers) Create() (sitemap.File, error) { return &buffer{files: b}, nil }
+
+// buffer joins its pieces once at the end, so a kept file has no spare capacity.
+type buffer struct {
+	files  Buffers
+	pieces [][]byte
+}
+
+func (b *buffer) Write(p []byte) (int, error) {
+	b.pieces = append(b.pieces, bytes.Clone(p))
+	return len(p), nil
+}
+
+func (b *buffer) Commit(name string) error {
+	b.files[name], b.pieces = bytes.Join(b.pieces, nil), nil
+	return nil
+}

@@ -1,0 +1,150 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/urls"
+	"github.com/signpost/signpost/robots"
+	"github.com/signpost/signpost/sitemap"
+)
+
+const baiduOnly = engine.Set(1 << engine.Baidu)
+
+// Filter decides which URLs a site's sitemaps list. It is safe for concurrent use.
+type Filter struct {
+	base     urls.Base
+	domain   string     // whose subdomains Baidu's set may list; empty without that set
+	targets  engine.Set // the engines that the sitemaps are for
+	standard engine.Set // those of them that read the standard set
+	policies []enginePolicy
+	exclude  []pattern
+}
+
+type enginePolicy struct {
+	engine engine.Set
+	*robots.Policy
+}
+
+// NewFilter returns the filter for the options' Base, Engines, Robots and Exclude.
+func NewFilter(options Options) (*Filter, error) {
+	exclude, err := newPatterns(options.Exclude)
+	if err != nil {
+		return nil, fmt.Errorf("exclude: %w", err)
+	}
+	f := &Filter{base: options.Base, targets: cmp.Or(options.Engines, engine.Default), exclude: exclude}
+	f.standard = cmp.Or(f.targets&^baiduOnly, baiduOnly)
+	if f.targets.Has(engine.Baidu) {
+		f.domain, _ = publicsuffix.EffectiveTLDPlusOne(urls.Hostname(f.base.String())) // an address has none
+	}
+	if options.Robots != nil {
+		// Baidu is asked even when it is no target, since notify may still push to it.
+		for e := range (f.targets | baiduOnly).Each() {
+			f.policies = append(f.policies, enginePolicy{engine.SetOf(e), options.Robots.For(e.Crawler())})
+		}
+	}
+	return f, nil
+}
+
+// Listed reports whether an absolute URL passes, for all that can be told from the URL alone.
+func (f *Filter) Listed(url string) bool {
+	loc, err := urls.Loc(url)
+	if err != nil {
+		return false
+	}
+	_, reason := f.judge(&Item{Entry: sitemap.Entry{URL: url}}, loc)
+	return reason == ""
+}
+
+// judge returns the engines that may index an item, or else why it is left out.
+func (f *Filter) judge(item *Item, loc string) (engine.Set, Reason) {
+	inside := f.base.Contains(loc)
+	if !inside && !f.isSubdomain(loc) {
+		return 0, cmp.Or(item.LeftOut, OutsideBase)
+	}
+	if f.isExcluded(loc) {
+		return 0, Excluded
+	}
+	if item.LeftOut != "" {
+		return 0, item.LeftOut
+	}
+	open := baiduOnly // a subdomain has a robots.txt of its own, which we can't see
+	if inside {
+		open = f.openTo(item.URL, loc)
+	}
+	switch {
+	case open&f.targets == 0:
+		return 0, Blocked
+	case open&f.targets&^item.NoIndex == 0:
+		return 0, NoIndex
+	}
+	return open &^ item.NoIndex, ""
+}
+
+func (f *Filter) isSubdomain(loc string) bool {
+	if f.domain == "" {
+		return false
+	}
+	host := urls.Hostname(loc)
+	return host != urls.Hostname(f.base.String()) && strings.HasSuffix("."+host, "."+f.domain)
+}
+
+func (f *Filter) isExcluded(loc string) (excluded bool) {
+	if len(f.exclude) == 0 {
+		return false
+	}
+	path, query := f.pathOf(loc)
+	for i := range f.exclude {
+		// A later pattern is still tried until it has matched once, lest it be reported as unused.
+		if p := &f.exclude[i]; (!excluded || !p.used.Load()) && p.matches(path, query) {
+			excluded = true
+		}
+	}
+	return excluded
+}
+
+// pathOf returns what patterns match: the decoded path under the base, or on a subdomain the whole path.
+func (f *Filter) pathOf(loc string) (path, query string) {
+	_, target := urls.Split(loc)
+	target, query, _ = strings.Cut(target, "?")
+	path, inside := f.base.Path(loc)
+	if !inside {
+		path = urls.Decode(target)
+	}
+	return path, urls.Decode(query)
+}
+
+// openTo returns the engines that robots.txt lets fetch a URL.
+func (f *Filter) openTo(written, loc string) engine.Set {
+	open := f.targets | baiduOnly
+	if f.policies == nil {
+		return open
+	}
+	_, target := urls.Split(loc)
+	sent := target
+	if written != loc {
+		// A rule such as /*[ means the URL too, though a sitemap has to write %5B.
+		normal, _ := urls.Normalize(written)
+		_, sent = urls.Split(normal)
+	}
+	for _, policy := range f.policies {
+		if !policy.Allowed(target) || sent != target && !policy.Allowed(sent) {
+			open &^= policy.engine
+		}
+	}
+	return open
+}
+
+// blockingRule words the rule that keeps the first target engine from a URL.
+func (f *Filter) blockingRule(loc string) string {
+	for _, policy := range f.policies {
+		if verdict := policy.Explain(loc); !verdict.Allowed && verdict.Line > 0 {
+			return fmt.Sprintf("line %d, %s", verdict.Line, verdict.Rule)
+		}
+	}
+	return ""
+}

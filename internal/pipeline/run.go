@@ -1,0 +1,209 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/urls"
+	"github.com/signpost/signpost/sitemap"
+)
+
+// InvalidError is an entry that breaks the protocol, and that SkipInvalid would have left out.
+type InvalidError struct {
+	From Place
+	Err  error
+}
+
+func (e *InvalidError) Error() string {
+	if e.From == (Place{}) {
+		return e.Err.Error()
+	}
+	return e.From.String() + ": " + e.Err.Error()
+}
+
+func (e *InvalidError) Unwrap() error { return e.Err }
+
+type run struct {
+	Options
+	filter   *Filter
+	paths    []pattern // of Paths
+	set      *sitemap.Set
+	skipped  warnings
+	result   Result
+	finished int // items, for Progress
+}
+
+// judged is an item that has been through the filter.
+type judged struct {
+	Item
+	loc     string
+	engines engine.Set // that may index it
+	oldNews bool
+}
+
+// Run filters the items and writes the sitemaps to sink. It ranges over items on the caller's goroutine.
+// With no URL to list it returns [sitemap.ErrEmpty], and a Result that says why.
+func Run(ctx context.Context, options Options, items Items, sink sitemap.Sink) (Result, error) {
+	r, err := newRun(options, sink)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := r.feed(ctx, items); err != nil {
+		return Result{}, err
+	}
+	if r.Memory != nil {
+		if err := r.feed(ctx, r.Memory.Unreached()); err != nil {
+			return Result{}, err
+		}
+	}
+	r.skipped.flush()
+	r.warnOfUnused("exclude", r.filter.exclude)
+	r.warnOfUnused("paths", r.paths)
+	if r.result.URLs == 0 {
+		return r.result, sitemap.ErrEmpty
+	}
+	r.result.Files, err = r.set.Close()
+	return r.result, err
+}
+
+func newRun(options Options, sink sitemap.Sink) (_ *run, err error) {
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
+	if options.Now.IsZero() {
+		options.Now = time.Now()
+	}
+	r := &run{Options: options, result: Result{LeftOut: map[Reason]int{}}}
+	r.skipped = warnings{warn: r.Warn, counts: map[string]int{}}
+	if r.filter, err = NewFilter(options); err != nil {
+		return nil, err
+	}
+	var matches []string
+	for _, rule := range r.Paths {
+		matches = append(matches, rule.Match)
+	}
+	if r.paths, err = newPatterns(matches); err != nil {
+		return nil, fmt.Errorf("paths: %w", err)
+	}
+	r.set, err = sitemap.NewSet(sink, r.setOptions())
+	return r, err
+}
+
+func (r *run) setOptions() sitemap.SetOptions {
+	options := sitemap.SetOptions{
+		BaseURL:   cmp.Or(r.FilesBase, r.Base).String(),
+		Name:      r.Name,
+		ChildName: r.ChildName,
+		Gzip:      r.Gzip,
+		Extra:     r.Extra,
+		Timezone:  r.Timezone,
+		Warn:      func(advice error) { r.Warn(advice.Error()) },
+	}
+	if r.Engines.Has(engine.Baidu) {
+		options.Baidu = &r.Baidu
+	}
+	if r.Memory != nil {
+		options.Previous, options.LastModified = r.Memory.Files(), r.Memory.FileDate
+	}
+	return options
+}
+
+// judge is the half of the work that runs beside the source.
+func (r *run) judge(j *judged) {
+	if j.URL = strings.TrimSpace(j.URL); j.URL == "" {
+		return // for the set to refuse
+	}
+	j.URL = r.Base.Join(j.URL)
+	var err error
+	if j.loc, err = urls.Loc(j.URL); err != nil {
+		return // likewise
+	}
+	if j.engines, j.LeftOut = r.filter.judge(&j.Item, j.loc); j.LeftOut != "" {
+		return
+	}
+	if r.Memory != nil && j.Fingerprint == 0 {
+		j.Fingerprint = fingerprint(&j.Entry)
+	}
+	r.complete(j)
+}
+
+// write is the other half.
+func (r *run) write(j *judged) error {
+	err := j.Invalid
+	switch {
+	case j.LeftOut != "" && (err == nil || j.LeftOut == Excluded):
+		r.leaveOut(j, j.LeftOut)
+		return nil
+	case err == nil:
+		err = r.list(j)
+		if _, isFault := errors.AsType[*sitemap.Fault](err); !isFault {
+			return err
+		}
+	}
+	invalid := &InvalidError{j.From, err}
+	if !r.SkipInvalid {
+		return invalid
+	}
+	r.skipped.add(invalid)
+	j.Detail = invalid.Error()
+	r.leaveOut(j, Invalid)
+	return nil
+}
+
+func (r *run) list(j *judged) error {
+	entry, last := j.Entry, sitemap.Placement{}
+	if r.Memory != nil {
+		entry.LastModified, last = r.Memory.Recall(j.loc, &j.Item)
+	}
+	if j.engines&r.filter.standard == 0 || !r.Base.Contains(j.loc) {
+		last.Standard = sitemap.Omit
+	}
+	if !j.engines.Has(engine.Baidu) {
+		last.Baidu = sitemap.Omit
+	}
+	at, err := r.set.Place(entry, last)
+	if errors.Is(err, sitemap.ErrDuplicate) {
+		r.leaveOut(j, Duplicate)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r.result.URLs++
+	if j.oldNews {
+		r.result.OldNews++
+	}
+	if r.Memory != nil {
+		r.Memory.Record(j.loc, &j.Item, at, last.Baidu != sitemap.Omit)
+	}
+	if r.Trace != nil {
+		r.Trace(Decision{URL: j.loc})
+	}
+	return nil
+}
+
+func (r *run) leaveOut(j *judged, reason Reason) {
+	r.result.LeftOut[reason]++
+	if r.Memory != nil {
+		r.Memory.Forget(j.loc)
+	}
+	if r.Trace == nil {
+		return
+	}
+	if reason == Blocked && j.Detail == "" {
+		j.Detail = r.filter.blockingRule(j.loc)
+	}
+	r.Trace(Decision{cmp.Or(j.loc, urls.Encode(urls.Redact(j.URL))), reason, j.Detail})
+}
+
+func (r *run) warnOfUnused(setting string, patterns []pattern) {
+	for i := range patterns {
+		if p := &patterns[i]; !p.used.Load() {
+			r.Warn(fmt.Sprintf(`%s: %q matches no URL; a pattern is a whole path under the base, such as "/drafts/**"`, setting, p.written))
+		}
+	}
+}
