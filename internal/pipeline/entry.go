@@ -2,11 +2,8 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/sitemap"
 )
 
@@ -40,24 +37,5 @@ func (r *run) complete(item *judged) {
 	if news := item.News; news != nil && !news.PublicationDate.IsZero() && r.Now.Sub(news.PublicationDate.Time(r.Timezone)) > newsAge {
 		item.News, item.oldNews = nil, true
 	}
-	joinAll(r.Base, &item.Images, func(i *sitemap.Image) *string { return &i.URL })
-	joinAll(r.Base, &item.Alternates, func(a *sitemap.Alternate) *string { return &a.URL })
-	joinAll(r.Base, &item.Videos, func(v *sitemap.Video) *string { return &v.ThumbnailURL })
-	joinAll(r.Base, &item.Videos, func(v *sitemap.Video) *string { return &v.ContentURL })
-	joinAll(r.Base, &item.Videos, func(v *sitemap.Video) *string { return &v.PlayerURL })
-}
-
-// joinAll makes one URL of each part absolute. It copies the parts first, which are the source's.
-func joinAll[S ~[]P, P sitemap.Image | sitemap.Video | sitemap.Alternate](base urls.Base, parts *S, urlOf func(*P) *string) {
-	copied := false
-	for i := range *parts {
-		url := *urlOf(&(*parts)[i])
-		if strings.HasPrefix(url, "https://") || strings.TrimSpace(url) == "" {
-			continue
-		}
-		if !copied {
-			*parts, copied = slices.Clone(*parts), true
-		}
-		*urlOf(&(*parts)[i]) = base.Join(url)
-	}
+	item.Entry = item.WithURLs(r.Base.Join)
 }

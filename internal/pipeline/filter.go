@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
-
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/robots"
@@ -39,7 +37,7 @@ func NewFilter(options Options) (*Filter, error) {
 	f := &Filter{base: options.Base, targets: cmp.Or(options.Engines, engine.Default), exclude: exclude}
 	f.standard = cmp.Or(f.targets&^baiduOnly, baiduOnly)
 	if f.targets.Has(engine.Baidu) {
-		f.domain, _ = publicsuffix.EffectiveTLDPlusOne(urls.Hostname(f.base.String())) // an address has none
+		f.domain = urls.Domain(f.base.String())
 	}
 	if options.Robots != nil {
 		// Baidu is asked even when it is no target, since notify may still push to it.
@@ -50,13 +48,13 @@ func NewFilter(options Options) (*Filter, error) {
 	return f, nil
 }
 
-// Listed reports whether an absolute URL passes, for all that can be told from the URL alone.
-func (f *Filter) Listed(url string) bool {
+// Listed reports whether an absolute URL passes, given the engines that its page bars by noindex.
+func (f *Filter) Listed(url string, noIndex engine.Set) bool {
 	loc, err := urls.Loc(url)
 	if err != nil {
 		return false
 	}
-	_, reason := f.judge(&Item{Entry: sitemap.Entry{URL: url}}, loc)
+	_, reason := f.judge(&Item{Entry: sitemap.Entry{URL: url}, NoIndex: noIndex}, loc)
 	return reason == ""
 }
 

@@ -63,7 +63,9 @@ func OpenFolder(ctx context.Context, dir string, options PageOptions) (*PageFold
 	return site, site.findPages(ctx, "", nil)
 }
 
-func (f *PageFolder) pathOf(file string) string { return filepath.Join(f.dir, filepath.FromSlash(file)) }
+func (f *PageFolder) pathOf(file string) string {
+	return filepath.Join(f.dir, filepath.FromSlash(file))
+}
 
 // urlOf returns the URL that the host gives a file, as written.
 func (f *PageFolder) urlOf(file string) string {

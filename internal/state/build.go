@@ -181,8 +181,8 @@ func (b *Build) Finish(base urls.Base, written []sitemap.FileInfo) Changes {
 	for _, info := range written {
 		files[info.ID] = file{info, b.changedAt(info)}
 	}
-	s.dirty = s.dirty || !maps.Equal(files, s.files)
-	s.files, s.isNew = files, false
+	s.dirty = s.dirty || base != s.base || !maps.Equal(files, s.files)
+	s.base, s.files, s.isNew = base, files, false
 
 	for row := range t.rows {
 		r := &t.rows[row]

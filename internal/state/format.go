@@ -25,6 +25,7 @@ const (
 )
 
 type header struct {
+	Base    string       `json:"base"`
 	Records int          `json:"records"`
 	Files   map[int]file `json:"files"`
 }
@@ -41,7 +42,7 @@ var (
 func (r *record) stored() bool { return !r.is(removed) || r.is(pendingIndexNow) }
 
 func (s *State) write(w io.Writer) error {
-	t, head := &s.records, header{Files: s.files}
+	t, head := &s.records, header{Base: s.base.String(), Files: s.files}
 	for i := range t.rows {
 		if t.rows[i].stored() {
 			head.Records++
@@ -96,7 +97,7 @@ func (s *State) read(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(frame, &head) != nil || head.Records < 0 {
+	if json.Unmarshal(frame, &head) != nil || head.Records < 0 || head.Base != "" && s.base.UnmarshalText([]byte(head.Base)) != nil {
 		return errDamaged
 	}
 	s.files = head.Files

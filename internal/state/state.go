@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/sitemap"
 )
 
@@ -25,6 +26,7 @@ type State struct {
 	storage Storage
 	isNew   bool
 	dirty   bool
+	base    urls.Base
 	records table
 	files   map[int]file // by ID
 }
@@ -57,6 +59,9 @@ func Load(ctx context.Context, storage Storage) (*State, error) {
 
 // IsNew reports whether no build had been stored when the state was loaded.
 func (s *State) IsNew() bool { return s.isNew }
+
+// Base returns the base URL of the last build.
+func (s *State) Base() urls.Base { return s.base }
 
 // URLs returns the number of URLs that the last build listed.
 func (s *State) URLs() (n int) {
