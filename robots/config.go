@@ -31,23 +31,6 @@ type Rule struct {
 	Other      map[string][]string // more fields, such as "Clean-param"
 }
 
-// AI sets a stance on each kind of AI crawler in the catalogue. A crawler that
-// a rule names keeps that rule.
-type AI struct {
-	Training Stance // crawlers that gather text to train models on
-	Search   Stance // crawlers that index pages for AI answers
-	User     Stance // fetchers that a person's question sends
-}
-
-// Stance is whether a kind of crawler is welcome. The zero value writes nothing.
-type Stance string
-
-// The stances.
-const (
-	Allowed Stance = "allow" // named in the file, with the rules of "*"
-	Blocked Stance = "block"
-)
-
 // ConfigError is a value that can't be written.
 type ConfigError struct {
 	Path string // where it is, such as "rules[0].disallow[2]"

@@ -25,14 +25,13 @@ func (c Config) Render() (text []byte, warnings []string, err error) {
 	groups := oneGroupEach(c.Rules)
 
 	var out bytes.Buffer
-	for _, g := range groups {
-		writeGroup(&out, "", g)
-	}
-	for _, kind := range c.AI.kinds() {
-		if g := kind.group(groups); len(g.UserAgent) > 0 {
-			writeGroup(&out, kind.title, g)
+	for i, g := range groups {
+		if i > 0 {
+			out.WriteByte('\n')
 		}
+		writeGroup(&out, g)
 	}
+	out = *bytes.NewBuffer(append(Parse(out.Bytes()).WithAI(c.AI), '\n'))
 	if c.Host != "" {
 		writeField(&out, Host.String(), c.Host)
 	}
@@ -89,54 +88,7 @@ func merge(rules []Rule, which []int) Rule {
 	return merged
 }
 
-type aiKind struct {
-	key, title string
-	purpose    engine.Purpose
-	stance     Stance
-}
-
-func (ai AI) kinds() []aiKind {
-	return []aiKind{
-		{"training", "AI training", engine.AITraining, ai.Training},
-		{"search", "AI search", engine.AISearch, ai.Search},
-		{"user", "AI fetches for a user", engine.AIUser, ai.User},
-	}
-}
-
-// group returns the group for this kind's crawlers, less those that have their own.
-func (k aiKind) group(groups []Rule) Rule {
-	var g Rule
-	switch star := groupNaming("*", groups); {
-	case k.stance == "":
-		return g
-	case k.stance == Blocked:
-		g.Disallow = []string{"/"}
-	case star != nil: // a named group replaces "*", so it must repeat it
-		g = *star
-		g.UserAgent = nil
-	}
-	for c := range engine.Crawlers() {
-		followsParent := k.stance == Allowed && groupNaming(c.Parent, groups) != nil
-		if c.Purpose == k.purpose && groupNaming(c.Name, groups) == nil && !followsParent {
-			g.UserAgent = append(g.UserAgent, c.Name)
-		}
-	}
-	return g
-}
-
-func groupNaming(name string, groups []Rule) *Rule {
-	for i, g := range groups {
-		if slices.ContainsFunc(g.UserAgent, func(agent string) bool { return equalFold(agent, name) }) {
-			return &groups[i]
-		}
-	}
-	return nil
-}
-
-func writeGroup(out *bytes.Buffer, title string, g Rule) {
-	if title != "" {
-		fmt.Fprintf(out, "# %s\n", title)
-	}
+func writeGroup(out *bytes.Buffer, g Rule) {
 	writeField(out, UserAgent.String(), g.UserAgent...)
 
 	type line struct {
@@ -165,7 +117,6 @@ func writeGroup(out *bytes.Buffer, title string, g Rule) {
 	for _, name := range slices.Sorted(maps.Keys(g.Other)) {
 		writeField(out, name, unique(g.Other[name])...)
 	}
-	out.WriteByte('\n')
 }
 
 func writeField(out *bytes.Buffer, name string, values ...string) {
