@@ -39,14 +39,6 @@ func HasChinese(url string) bool {
 	})
 }
 
-func isASCII(s string) bool {
-	var bits byte
-	for i := range len(s) {
-		bits |= s[i]
-	}
-	return bits < utf8.RuneSelf
-}
-
 // baiduEncoder writes an entry as a line of Baidu's XML, or of its text.
 type baiduEncoder struct {
 	encoder

@@ -1,6 +1,7 @@
 package sitemap
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,13 +17,9 @@ func isXMLChar(r rune) bool {
 // indexUnfit returns the offset of the first byte that is not UTF-8, or starts a character that
 // XML can't hold. It returns -1 if there is none.
 func indexUnfit(s string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for i := 0; i < len(s); {
 		if len(s)-i >= 8 {
-			w := s[i : i+8]
-			word := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
-				uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
-			if (word|(word-' '*ones))&highs == 0 { // eight bytes of printable ASCII
+			if word := wordAt(s, i); (word|(word-' '*ones))&highs == 0 { // eight bytes of printable ASCII
 				i += 8
 				continue
 			}
@@ -41,6 +38,22 @@ func indexUnfit(s string) int {
 	}
 	return -1
 }
+
+func isASCII(s string) bool {
+	var bits uint64
+	for ; len(s) >= 8; s = s[8:] {
+		bits |= wordAt(s, 0)
+	}
+	for i := range len(s) {
+		bits |= uint64(s[i])
+	}
+	return bits&highs == 0
+}
+
+// A word holds eight bytes, to be tested at once.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
 
 // cleanText drops what XML can't hold, and the space around the rest.
 func cleanText(s string) string {

@@ -13,7 +13,7 @@ import (
 type Fault struct {
 	Kind    FaultKind
 	Level   Level
-	Engines engine.Set // for advice, the engines that want it; none means all
+	Engines engine.Set // the engines that mind it; none means all
 
 	URL   string // of the entry, if it has one
 	Field Field
@@ -42,6 +42,7 @@ const (
 	BadEncoding
 	BadGzip
 	NotSitemap
+	Empty
 	TooLarge
 	IndexLoop
 	Unreadable

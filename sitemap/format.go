@@ -27,13 +27,14 @@ const (
 	mobileVocabulary
 )
 
-// extensions holds each extension's usual prefix and its namespace.
-var extensions = [...]struct{ prefix, namespace string }{
-	xhtmlVocabulary:  {"xhtml", xhtmlNamespace},
-	imageVocabulary:  {"image", imageNamespace},
-	videoVocabulary:  {"video", videoNamespace},
-	newsVocabulary:   {"news", newsNamespace},
-	mobileVocabulary: {"mobile", baiduNamespace},
+// extensions holds each extension's usual prefix, its namespace, and the part of that which
+// survives when people mistype it.
+var extensions = [...]struct{ prefix, namespace, mark string }{
+	xhtmlVocabulary:  {"xhtml", xhtmlNamespace, "xhtml"},
+	imageVocabulary:  {"image", imageNamespace, "sitemap-image"},
+	videoVocabulary:  {"video", videoNamespace, "sitemap-video"},
+	newsVocabulary:   {"news", newsNamespace, "sitemap-news"},
+	mobileVocabulary: {"mobile", baiduNamespace, "sitemap-mobile"},
 }
 
 type vocabularies uint8
@@ -52,6 +53,8 @@ func (k Kind) vocabularies() vocabularies {
 	return 0
 }
 
+const xmlDeclaration = `<?xml version="1.0" encoding="UTF-8"?>`
+
 func (k Kind) root() string {
 	if k == Index {
 		return "sitemapindex"
@@ -63,7 +66,7 @@ func (k Kind) header(declared vocabularies) string {
 	if k == BaiduText {
 		return ""
 	}
-	header := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + k.root() + ` xmlns="` + sitemapNamespace + `"`
+	header := xmlDeclaration + "\n<" + k.root() + ` xmlns="` + sitemapNamespace + `"`
 	for v, extension := range extensions {
 		if declared.has(vocabulary(v)) {
 			header += " xmlns:" + extension.prefix + `="` + extension.namespace + `"`

@@ -70,9 +70,15 @@ func (v *validator) report(field Field, fault *Fault) {
 	}
 }
 
+const isMissing = "is missing"
+
+func missingURL() *Fault {
+	return invalid("", "is missing: the entry has no URL").in(Field{Name: "loc"})
+}
+
 func (v *validator) require(field Field, text string) {
 	if text == "" {
-		v.report(field, invalid("", "is missing"))
+		v.report(field, invalid("", isMissing))
 	}
 }
 
@@ -80,7 +86,7 @@ func (v *validator) pageURL(url *string) {
 	const shortest, longest = 12, 2047
 	field := Field{Name: "loc"}
 	if *url == "" {
-		v.report(field, invalid("", "is missing: the entry has no URL"))
+		v.report(field, missingURL())
 	} else if v.url(field, url) && len(*url) > longest {
 		v.report(field, invalid(*url, "is too long: once encoded, a URL must be under 2,048 characters"))
 	} else if len(v.faults) == 0 && len(*url) < shortest {
@@ -230,7 +236,7 @@ func (v *validator) news(n *News) {
 	v.report(field.with("language"), checkNewsLanguage(n.Language))
 	v.require(field.with("title"), n.Title)
 	if n.PublicationDate.IsZero() {
-		v.faults = append(v.faults, &Fault{Kind: BadNews, Field: field.with("publication_date"), Cause: "is missing"})
+		v.faults = append(v.faults, &Fault{Kind: BadNews, Field: field.with("publication_date"), Cause: isMissing})
 	}
 	v.date(field.with("publication_date"), n.PublicationDate)
 	if n.Access != "" && n.Access != "Subscription" && n.Access != "Registration" {
