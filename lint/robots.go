@@ -125,7 +125,7 @@ func (c *robotsCheck) add(d *draft, s slip) {
 	if s.engines = cmp.Or(s.engines, engine.All); s.engines&c.Engines == 0 {
 		s.severity = Note
 	}
-	shown := 25
+	shown := 12
 	if s.severity == Note {
 		shown = 2
 	}

@@ -26,8 +26,11 @@ func (d *draft) checkAgent() {
 	case meant != "" && !strings.EqualFold(meant, name):
 		d.guess = meant
 		s.help = fmt.Sprintf("write %q", meant)
-		s.message = fmt.Sprintf("no crawler is called %.60q, so %s does not obey this group", name, meant)
+		s.message = fmt.Sprintf("no crawler is called %.60q, so %s does not obey this group", d.value, meant)
 		if strings.EqualFold(robots.AgentName(engine.Identify(meant).Engine, d.value), meant) {
+			if strings.EqualFold(d.value, meant+"*") { // as Google's own help once had it
+				return
+			}
 			s.severity, s.message = Note, fmt.Sprintf("Google cuts the name short, so this group is for %s", meant)
 		}
 	case strings.EqualFold(name, "Mozilla") && name != d.value:
@@ -54,7 +57,7 @@ func (d *draft) splitAgents() {
 	isComma := func(r rune) bool { return strings.ContainsRune(",，、;；", r) }
 	isKnown := func(name string) bool { return name == "*" || engine.Identify(name).Operator != "" }
 	isName := func(name string) bool {
-		return isKnown(name) || !strings.ContainsFunc(name, isUnseen) && isASCIIText(name)
+		return isKnown(name) || !strings.ContainsFunc(name, isUnseen) && robots.AgentName(engine.Google, name) != ""
 	}
 	_ = d.splitList(isComma, isName, s) || d.splitList(isUnseen, isKnown, s)
 }
@@ -86,6 +89,19 @@ func (d *draft) checkAgentLetters() {
 		help:    fmt.Sprintf("write %.60q", meant),
 	})
 	d.value = meant
+}
+
+// excuseSpareNames makes a note of a near miss of a crawler that the file also names rightly.
+func (c *robotsCheck) excuseSpareNames(mentions map[string]int) {
+	for _, d := range c.drafts {
+		if d.field == robots.UserAgent && d.guess != "" && mentions[strings.ToLower(d.guess)] > 0 {
+			for i, s := range d.slips {
+				if s.code == RobotsUnknownAgent && !s.repaired {
+					d.slips[i].severity = Note
+				}
+			}
+		}
+	}
 }
 
 // meantCrawler returns the crawler in the catalogue that a User-agent value was probably meant for.
@@ -123,7 +139,7 @@ func meantCrawler(value string) string {
 }
 
 func nearestCrawler(key string) string {
-	const shortest = 6 // many real names are one edit from a shorter one
+	const shortest = 7 // many real names are one edit from a shorter one
 	nearest := ""
 	for _, known := range crawlerKeys() {
 		switch {

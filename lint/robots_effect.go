@@ -76,12 +76,16 @@ func (c *robotsCheck) reportShutOut(d *draft, engines engine.Set) {
 		help:    `if the site should be found, remove the rule or narrow its path; to allow everything, write "Disallow:" with nothing after it`,
 	}
 	// To shut out an engine by name, or all but Google, is more often a choice than a slip.
-	byName := d.stanza != nil && !d.stanza.names(isAnyCrawler)
+	byName, fused := true, false
 	for e := range engines.Each() {
-		agent := c.line(c.file.For(e.Crawler()).Explain("/").GroupLine)
-		byName = byName && agent.stanza == d.stanza
+		v := c.file.For(e.Crawler()).Explain("/")
+		byName, fused = byName && v.Group != "*", fused || c.line(v.GroupLine).stanza != d.stanza
+		if v.Note != "" {
+			s.message += " (" + v.Note + ")"
+		}
 	}
 	switch {
+	case fused:
 	case byName && !engines.Has(engine.Google):
 		s.severity = Note
 	case byName || c.file.For(engine.Google.Crawler()).Allowed("/"):

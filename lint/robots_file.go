@@ -55,7 +55,9 @@ func (c *robotsCheck) draftLines() {
 		}
 	}
 	c.findOrphans()
-	c.findFusedGroups()
+	mentions := c.mentions()
+	c.findFusedGroups(mentions)
+	c.excuseSpareNames(mentions)
 }
 
 // isRobots is false for a file with something in it, but no field that an engine could use.

@@ -94,13 +94,18 @@ func (c *robotsCheck) findOrphans() {
 	}
 }
 
-func (c *robotsCheck) findFusedGroups() {
+// mentions counts the User-agent lines for each name, in lower case.
+func (c *robotsCheck) mentions() map[string]int {
 	mentions := map[string]int{}
 	for _, s := range c.stanzas {
 		for _, d := range s.agents {
 			mentions[strings.ToLower(d.agent())]++
 		}
 	}
+	return mentions
+}
+
+func (c *robotsCheck) findFusedGroups(mentions map[string]int) {
 	var group *stanza
 	var block *draft
 	for _, s := range slices.Backward(c.stanzas) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/signpost/signpost/engine"
 )
@@ -64,8 +65,8 @@ func (p *Policy) reads(line int, path string) bool {
 		return false
 	}
 	r := p.file.read(line-1, &p.dialect)
-	if r.field == Allow || r.field == Disallow && p.file.value(r) == "" {
-		return true // an empty Disallow, or Allow of an index page, is read in more than one way
+	if value := p.file.value(r); r.field == Allow && strings.Contains(value, "/index.htm") || r.field == Disallow && value == "" {
+		return true // engines differ on what these mean
 	}
 	return slices.ContainsFunc(p.appendRules(nil, line-1, new(arena)), func(r rule) bool { return match(r.pattern, path) })
 }
