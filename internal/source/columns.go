@@ -123,8 +123,11 @@ func parseImageList(cell string) (images []sitemap.Image, err error) {
 
 // isRooted reports whether text starts as a whole URL or a path from the root does.
 func isRooted(text string) bool {
-	scheme, _, found := strings.Cut(text[:min(len(text), len("https://"))], "://")
-	return strings.HasPrefix(text, "/") || found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
+	return strings.HasPrefix(text, "/") || hasPrefixFold(text, "https://") || hasPrefixFold(text, "http://")
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return strings.HasPrefix(text, prefix) || len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
 // A column says which cell of each row holds a field.

@@ -27,15 +27,23 @@ func JSONLines(r io.Reader, name string) pipeline.Items {
 func readJSON(text io.Reader, name string, emit emit) error {
 	content := bufio.NewReader(text)
 	head, _ := content.Peek(content.Size()) // the reader repeats an error when it is reached
-	for line := range textfile.List(bytes.NewReader(head), textfile.Encoding{}) {
+	if isLaidOut(head) {
+		return readJSONValues(content, name, emit)
+	}
+	return readJSONLines(content, name, emit)
+}
+
+// isLaidOut reports whether text starts with an array, or with an entry that takes several lines.
+func isLaidOut(text []byte) bool {
+	for line := range textfile.List(bytes.NewReader(text), textfile.Encoding{}) {
 		if strings.HasPrefix(line.Text, "[") || strings.HasSuffix(line.Text, "{") || strings.HasSuffix(line.Text, "[") {
-			return readJSONValues(content, name, emit)
+			return true
 		}
 		if strings.HasPrefix(line.Text, "{") {
 			break
 		}
 	}
-	return readJSONLines(content, name, emit)
+	return false
 }
 
 func readJSONLines(text io.Reader, name string, emit emit) error {
