@@ -84,7 +84,7 @@ func Get(ctx context.Context, transport http.RoundTripper, typed string, header 
 			return nil, afterRedirects(err, hops)
 		}
 		hops = append(hops, Hop{url, response.StatusCode})
-		if err := checkChain(hops, next, limits.Redirects); err != nil {
+		if err := CheckChain(hops, next, limits.Redirects); err != nil {
 			return nil, err
 		}
 		url = next
@@ -122,8 +122,8 @@ func Location(response *http.Response, url string) (string, error) {
 	return next, nil
 }
 
-// checkChain fails on a chain of redirects that loops or is too long.
-func checkChain(hops []Hop, next string, limit int) error {
+// CheckChain fails on a chain of redirects that loops or is too long.
+func CheckChain(hops []Hop, next string, limit int) error {
 	var problem string
 	switch {
 	case slices.ContainsFunc(hops, func(hop Hop) bool { return hop.URL == next }):

@@ -12,7 +12,7 @@ const (
 	pacedHosts = 1024
 	// The gap that a host's 429 or 503 answers force between requests doubles from minStrain up to maxStrain.
 	minStrain = 50 * time.Millisecond
-	maxStrain = 5 * time.Second
+	maxStrain = 2 * time.Second
 )
 
 // pacer spaces the requests to each host.
@@ -82,16 +82,21 @@ func (p *pace) take() time.Duration {
 	return 0
 }
 
-// slowDown pauses all requests and widens the gap. Requests that were under way together count as one complaint.
-func (p *pace) slowDown(sent time.Time, pause time.Duration) {
+// slowDown widens the gap. Requests that were under way together count as one complaint.
+func (p *pace) slowDown(sent time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now := time.Now()
 	if sent.After(p.slowed) {
-		p.slowed = now
-		p.strain = min(max(2*p.strain, 2*p.gap, minStrain), maxStrain)
+		p.slowed = time.Now()
+		p.strain = min(max(2*p.strain, 2*p.gap, minStrain), max(2*p.gap, maxStrain))
 	}
-	if resume := now.Add(max(pause, p.strain)); resume.After(p.next) {
+}
+
+// pause holds back every request for at least the given time.
+func (p *pace) pause(duration time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if resume := time.Now().Add(max(duration, p.strain)); resume.After(p.next) {
 		p.next = resume
 	}
 }

@@ -21,8 +21,9 @@ func TestPace(t *testing.T) {
 		wantWait("at the rate", 200*time.Millisecond)
 
 		sent := time.Now()
-		pace.slowDown(sent, 3*time.Second)
-		pace.slowDown(sent, 0)
+		pace.slowDown(sent)
+		pace.slowDown(sent)
+		pace.pause(3 * time.Second)
 		wantWait("after Retry-After", 3*time.Second)
 		wantWait("slowed once by two answers", 400*time.Millisecond)
 

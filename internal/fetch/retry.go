@@ -34,7 +34,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err := pace.wait(ctx); err != nil {
 			return nil, err
 		}
-		response, err := c.try(outgoing, pace)
+		response, err := c.try(outgoing, pace, retries == 0)
 		asked := RetryAfter(response)
 		if !repeatable || retries == maxRetries || asked > MaxRetryAfter || !passing(response, err) {
 			if err != nil {
@@ -74,7 +74,7 @@ func (c *Client) prepare(request *http.Request) *http.Request {
 }
 
 // try makes one attempt, and sets the host's pace by its answer.
-func (c *Client) try(request *http.Request, pace *pace) (*http.Response, error) {
+func (c *Client) try(request *http.Request, pace *pace, first bool) (*http.Response, error) {
 	sent := time.Now()
 	clock, ctx := startClock(request.Context(), c.timeout)
 	response, err := c.network.send(request.WithContext(ctx))
@@ -86,7 +86,10 @@ func (c *Client) try(request *http.Request, pace *pace) (*http.Response, error) 
 	if asked := RetryAfter(response); !Overloaded(response.StatusCode) {
 		pace.ease()
 	} else if asked <= MaxRetryAfter {
-		pace.slowDown(sent, asked)
+		if first { // one page that always fails is no reason to crawl ever slower
+			pace.slowDown(sent)
+		}
+		pace.pause(asked)
 	}
 	return response, nil
 }
