@@ -36,6 +36,17 @@ const (
 // Crawlers yields the catalogue.
 func Crawlers() iter.Seq[Crawler] { return slices.Values(catalogue[:]) }
 
+// MainCrawlers yields each search engine's main crawler, and then "*" for any other.
+func MainCrawlers() iter.Seq[Crawler] {
+	return func(yield func(Crawler) bool) {
+		for _, e := range [...]Engine{Google, Bing, Yandex, Baidu, RFC} {
+			if !yield(Identify(e.Crawler())) {
+				return
+			}
+		}
+	}
+}
+
 // Identify returns the crawler that a name or a whole User-Agent header stands
 // for. One that is not in the catalogue keeps its name and follows the RFC,
 // unless its name puts it in Yandex's family.

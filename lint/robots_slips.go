@@ -16,7 +16,7 @@ type Slips struct {
 	pending  int // lines whose slips haven't been returned
 	meant    *robots.File
 	original []int // for each line of meant, the line that it came from
-	policies map[engine.Crawler]*robots.Policy
+	policies map[*robots.Policy]*robots.Policy
 	examined map[*stanza]bool
 }
 
@@ -24,7 +24,7 @@ type Slips struct {
 // file as a whole, which bear on all of them.
 func FindSlips(data []byte, file string) (*Slips, []Finding) {
 	c := newRobotsCheck(data, RobotsOptions{File: file, Engines: engine.All})
-	s := &Slips{check: c, policies: map[engine.Crawler]*robots.Policy{}, examined: map[*stanza]bool{}}
+	s := &Slips{check: c, policies: map[*robots.Policy]*robots.Policy{}, examined: map[*stanza]bool{}}
 	if _, isUTF16 := robotsFromUTF16(c.data); isUTF16 {
 		return s, []Finding{c.finding(nil, utf16Slip())}
 	}
@@ -70,16 +70,16 @@ func (d *draft) guessedLines() []string {
 	return lines
 }
 
-// Bearing returns the slips that bear on a crawler's verdict for a URL, less
+// Bearing returns the slips that bear on a policy's verdict on a URL, less
 // those that it has returned before.
-func (s *Slips) Bearing(crawler engine.Crawler, url string, v robots.Verdict) []Finding {
+func (s *Slips) Bearing(actual *robots.Policy, url string, v robots.Verdict) []Finding {
 	if s.pending == 0 {
 		return nil
 	}
-	policy := s.policies[crawler]
+	policy := s.policies[actual]
 	if policy == nil {
-		policy = s.meant.ForCrawler(crawler)
-		s.policies[crawler] = policy
+		policy = s.meant.ForCrawler(actual.Crawler())
+		s.policies[actual] = policy
 	}
 	meant := policy.Explain(url)
 	if v.Line == 0 && meant.Line == 0 {

@@ -72,6 +72,25 @@ func compare(a, b *Policy, work *budget) (changes []Change, complete bool) {
 	}), complete
 }
 
+// Comparison holds two files against each other, one real URL at a time. It is safe to share.
+type Comparison struct{ cohorts []*cohort }
+
+// NewComparison prepares to compare two files for some crawlers.
+func NewComparison(before, after *File, crawlers ...engine.Crawler) Comparison {
+	return Comparison{cohorts(crawlers, before, after)}
+}
+
+// Changes returns the ways in which the verdicts on a URL differ.
+func (c Comparison) Changes(url string) []Change {
+	var changes []Change
+	for _, alike := range c.cohorts {
+		if before, after := alike.policies[0], alike.policies[1]; before.Allowed(url) != after.Allowed(url) {
+			changes = append(changes, Change{alike.crawlers, url, before.Explain(url), after.Explain(url)})
+		}
+	}
+	return changes
+}
+
 // cohort is crawlers that read the same rules the same way, in each of some files.
 type cohort struct {
 	crawlers []engine.Crawler
@@ -129,8 +148,8 @@ func audience(files []*File, namer engine.Engine, adapt func(engine.Crawler) eng
 			crawlers, listed[key] = append(crawlers, adapt(c)), true
 		}
 	}
-	for _, e := range [...]engine.Engine{engine.Google, engine.Bing, engine.Yandex, engine.Baidu, engine.RFC} {
-		list(e.Crawler())
+	for c := range engine.MainCrawlers() {
+		list(c.Name)
 	}
 	for _, f := range files {
 		for value := range f.values(UserAgent, 0, len(f.records)) {
