@@ -56,19 +56,28 @@ func (c *cursor) trim(at span) span {
 }
 
 func (c *cursor) position(at span) Position {
-	const longestExcerpt = 1000
+	const lead, tail = 200, 400 // bytes of the line to show
 	at = c.trim(at)
 	c.moveTo(at.start)
-	after := c.text[at.start:min(at.start+longestExcerpt, len(c.text))]
-	after, _, ends := strings.Cut(after, "\n")
+	from := c.runeStart(max(at.start-lead, 0))
+	from += strings.LastIndexByte(c.text[from:at.start], '\n') + 1
+	after, _, _ := strings.Cut(c.text[at.start:c.runeStart(min(at.start+tail, len(c.text)))], "\n")
 	after = strings.TrimSuffix(after, "\r")
-	p := Position{Line: c.at.line, Column: c.at.column, Width: countCharacters(after[:min(at.end-at.start, len(after))])}
-	if p.Column <= longestExcerpt && (ends || len(after) < longestExcerpt-1) {
-		if lineStart := strings.LastIndexByte(c.text[:at.start], '\n') + 1; lineStart > 0 || c.start.column == 1 {
-			p.Excerpt = c.text[lineStart : at.start+len(after)]
-		}
+	return Position{
+		Line:    c.at.line,
+		Column:  c.at.column,
+		Width:   countCharacters(after[:min(at.end-at.start, len(after))]),
+		Excerpt: c.text[from : at.start+len(after)],
+		Skipped: c.at.column - 1 - countCharacters(c.text[from:at.start]),
 	}
-	return p
+}
+
+// runeStart moves an offset back to the start of its character.
+func (c *cursor) runeStart(offset int) int {
+	for 0 < offset && offset < len(c.text) && !utf8.RuneStart(c.text[offset]) {
+		offset--
+	}
+	return offset
 }
 
 func countCharacters(s string) int {

@@ -81,7 +81,8 @@ type Position struct {
 	Line    int    // from 1; 0 for the whole file
 	Column  int    // in characters, from 1
 	Width   int    // in characters
-	Excerpt string // the line, unless it is very long
+	Excerpt string // the line, or the part of a long one that is near
+	Skipped int    // characters of the line before Excerpt
 }
 
 // Message says what is wrong, without the place or the entry.

@@ -77,10 +77,10 @@ func (r *Reader) Size() int64 {
 	return r.input.size
 }
 
-// Line returns the line of the current entry's URL. It is quicker than [Reader.Position].
-func (r *Reader) Line() int {
+// LineAndColumn returns the part of [Reader.Position] that is quick to find.
+func (r *Reader) LineAndColumn() (line, column int) {
 	r.cursor.moveTo(r.cursor.trim(r.loc).start)
-	return r.cursor.at.line
+	return r.cursor.at.line, r.cursor.at.column
 }
 
 // Position returns the place of the current entry's URL.
@@ -163,7 +163,8 @@ func (r *Reader) deliver(b *batch, yield func(*Entry) bool) bool {
 		record := &b.records[i]
 		r.loc = record.loc
 		if r.kind == Index && r.children != nil {
-			r.children = append(r.children, listing{strings.Clone(record.URL), r.Line()})
+			line, _ := r.LineAndColumn()
+			r.children = append(r.children, listing{strings.Clone(record.URL), line})
 		}
 		if !yield(&record.Entry) {
 			return false

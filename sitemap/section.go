@@ -41,10 +41,13 @@ func checkSection(name string) *Fault {
 	return fault.in(Field{Name: "section"})
 }
 
-// SectionOf returns the section of a child that a [Set] would write beside the named index, such as
-// "posts" for sitemap-posts-1.xml. It returns "" for the default section, and for any other name.
-func SectionOf(index, child string) string {
-	rest, ours := strings.CutPrefix(child, stemOf(index)+"-")
+// Section returns the section that the document's name shows, if it is named as a [Set] would name
+// a child of its index: "posts" for sitemap-posts-1.xml. The default section gives "".
+func (d *Document) Section() string {
+	if d.Index == nil {
+		return ""
+	}
+	rest, ours := strings.CutPrefix(d.BaseName(), stemOf(d.Index.BaseName())+"-")
 	rest, isXML := strings.CutSuffix(strings.TrimSuffix(rest, ".gz"), ".xml")
 	name, numbered := strings.CutSuffix(strings.TrimRight(rest, digits), "-")
 	if !ours || !isXML || !numbered || name+"-" == rest || name == DefaultSection || checkSection(name) != nil {

@@ -2,6 +2,7 @@ package sitemap
 
 import (
 	"context"
+	"errors"
 	"io"
 	"iter"
 	"path"
@@ -15,6 +16,10 @@ import (
 // Opener opens a sitemap for [Walk]. location is one that the walk was given, and then index is
 // nil; or it is a URL as that index lists it, which comes from a stranger.
 type Opener func(ctx context.Context, location string, index *Document) (*Document, error)
+
+// ErrElsewhere is for an [Opener] of local files to wrap, when an index lists a sitemap that is
+// plainly served from another place, and so is not expected to be at hand.
+var ErrElsewhere = errors.New("it is served from another place than the index")
 
 // Document is an open sitemap. An [Opener] sets Body, and may set Name and URL.
 type Document struct {
@@ -83,8 +88,8 @@ func (w *walker) visit(ctx context.Context, listed listing, index *Document, dep
 		w.yield(nil, ctx.Err())
 		return false
 	}
-	fault := listed.fault(index, Unreadable, err.Error())
-	fault.Value, fault.URL, fault.Err = "", listed.url, err
+	fault := listed.fault(index, Unreadable, "can't be read: "+err.Error())
+	fault.Err = err
 	return w.yield(nil, fault)
 }
 

@@ -1,5 +1,158 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
 
-func newURLsCommand(*app) *cobra.Command { return &cobra.Command{Use: "urls"} }
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/signpost/signpost/internal/english"
+	"github.com/signpost/signpost/internal/fetch"
+	"github.com/signpost/signpost/internal/source"
+	"github.com/signpost/signpost/internal/textfile"
+	"github.com/signpost/signpost/internal/urls"
+	"github.com/signpost/signpost/sitemap"
+)
+
+type urlsCommand struct {
+	*app
+	format   *string
+	noFollow bool
+	encoding string
+	network  *network
+
+	out      *bufio.Writer
+	failures int
+}
+
+func newURLsCommand(a *app) *cobra.Command {
+	c := &urlsCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "urls TARGET...",
+		Short: "Print the page URLs of a sitemap, an index or a whole site",
+		Long: `Print the page URLs of a sitemap, an index's children or a whole site, one a line.
+
+A TARGET is a file, a folder with a sitemap.xml, a URL, or - for standard input. It may be XML, text,
+RSS or Atom, packed with gzip or not. For a site's URL, the sitemaps are found through robots.txt
+or at the usual paths. A local index's children are read from beside it, never fetched.
+
+If a file is missing or broken, the rest is still printed, and the exit status is 2.`,
+		Example: `  signpost urls public/sitemap.xml
+  signpost urls https://example.com
+  signpost urls sitemap.xml --format jsonl > entries.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, targets []string) error { return c.run(cmd.Context(), targets) },
+	}
+	c.format = addFormatFlag(cmd)
+	cmd.Flags().BoolVar(&c.noFollow, "no-follow", false, "print an index's own entries, not its children's")
+	cmd.Flags().StringVar(&c.encoding, "encoding", "", "the encoding of a file that is not UTF-8 and does not say so, such as gbk")
+	c.network = addNetworkFlags(cmd)
+	return cmd
+}
+
+func (c *urlsCommand) run(ctx context.Context, targets []string) error {
+	if _, err := textfile.ParseEncoding(c.encoding); err != nil {
+		return err
+	}
+	client, err := c.network.client(targets...)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	c.out = bufio.NewWriterSize(c.stdout, 64<<10)
+	warnings := source.SitemapWarnings{Warn: c.warn}
+	open := source.SitemapOpener(client, c.stdin)
+	options := sitemap.ReaderOptions{Warn: warnings.Add, Encoding: c.encoding}
+	for _, locations := range c.walks(c.locate(ctx, client, targets)) {
+		for r, err := range sitemap.Walk(ctx, open, options, locations...) {
+			if err != nil {
+				c.fail(ctx, err)
+			} else if err := c.print(ctx, r); err != nil {
+				return err
+			} else if c.noFollow {
+				break
+			}
+		}
+	}
+	warnings.Close()
+	if err := c.out.Flush(); err != nil || c.failures == 0 {
+		return cmp.Or(err, ctx.Err())
+	}
+	return fmt.Errorf("the list is incomplete: %s could not be read whole", english.Count(c.failures, "sitemap"))
+}
+
+// locate turns folders and sites into their sitemaps.
+func (c *urlsCommand) locate(ctx context.Context, client *fetch.Client, targets []string) (locations []string) {
+	for _, target := range targets {
+		if fetch.IsURL(target) {
+			found, err := source.FindSitemaps(ctx, client, target, c.warn)
+			if locations = append(locations, found...); err != nil {
+				c.fail(ctx, err)
+			}
+		} else if info, err := os.Stat(target); err == nil && info.IsDir() {
+			locations = append(locations, filepath.Join(target, "sitemap.xml"))
+		} else {
+			locations = append(locations, target)
+		}
+	}
+	return locations
+}
+
+// walks groups the locations. One walk reads a file once, however many ways lead to it; --no-follow
+// leaves each walk after its first file.
+func (c *urlsCommand) walks(locations []string) [][]string {
+	if c.noFollow {
+		return slices.Collect(slices.Chunk(locations, 1))
+	}
+	return [][]string{locations}
+}
+
+// print returns only a failure to write.
+func (c *urlsCommand) print(ctx context.Context, r *sitemap.Reader) error {
+	write := c.writeURL
+	if *c.format == "jsonl" {
+		encoder := jsontext.NewEncoder(c.out, jsontext.AllowInvalidUTF8(true))
+		write = func(e *sitemap.Entry) error { return json.MarshalEncode(encoder, e) }
+	}
+	var entry sitemap.Entry
+	section := r.Document().Section()
+	for e, err := range r.Entries() {
+		if err != nil {
+			c.fail(ctx, err)
+		} else if r.Kind() != sitemap.Index || c.noFollow {
+			entry, entry.Section = e, section
+			if err := write(&entry); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// writeURL prints a URL as written, unless it would break its line or steer the terminal.
+func (c *urlsCommand) writeURL(e *sitemap.Entry) error {
+	url := e.URL
+	if encoded := urls.Encode(url); encoded != url && strings.ContainsFunc(url, unicode.IsControl) {
+		url = encoded
+	}
+	_, _ = c.out.WriteString(url) // the next write returns the error too
+	return c.out.WriteByte('\n')
+}
+
+func (c *urlsCommand) warn(message string) { c.warnf("%s", message) }
+
+func (c *urlsCommand) fail(ctx context.Context, err error) {
+	if c.failures++; ctx.Err() == nil {
+		_ = c.out.Flush() // keeps the order on a terminal; the last Flush reports any error
+		fmt.Fprintln(c.stderr, "error:", err)
+	}
+}
