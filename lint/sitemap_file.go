@@ -91,7 +91,8 @@ func (f *sitemapFile) checkEntry(e *sitemap.Entry) {
 	f.checkListing(e, urls.Key(loc))
 	if onPage := f.check.options.OnPage; onPage != nil && f.reader.Kind() != sitemap.Index {
 		url, _ := urls.Normalize(e.URL) // as good as loc
-		onPage(url, f.document, f.reader.Line())
+		line, _ := f.reader.LineAndColumn()
+		onPage(url, f.document, line)
 	}
 }
 

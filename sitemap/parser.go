@@ -268,7 +268,8 @@ func (p *parser) topElement(element *tag) {
 	case kind == RSS && element.local == "channel" && element.depth == 2:
 		p.enter(element)
 	case p.strict && (strings.EqualFold(element.local, "url") || strings.EqualFold(element.local, "sitemap") || element.local == "loc"):
-		p.report(element.span, invalid(element.name, "is not read here: <urlset> holds <url> elements, and <sitemapindex> holds <sitemap> elements"))
+		const cause = "is not read here: <urlset> holds <url> elements, and <sitemapindex> holds <sitemap> elements"
+		p.report(element.span, &Fault{Kind: BadURL, Value: element.name, Cause: cause})
 		p.skip(element)
 	default:
 		p.unknown(element)

@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"io"
+	"path/filepath"
 
 	"github.com/signpost/signpost/internal/pipeline"
 	"github.com/signpost/signpost/sitemap"
@@ -17,67 +19,73 @@ type SitemapOptions struct {
 // Sitemap reads the pages of a sitemap, or of an index's children. A file that is broken or missing
 // is an error, so that its pages are not taken to be gone.
 func Sitemap(ctx context.Context, location string, options SitemapOptions) pipeline.Items {
-	return stream(func(emit emit) error {
-		var invalid []*sitemap.Fault // met since the last entry
-		warnings := SitemapWarnings{Warn: options.Warn}
-		defer warnings.Close()
-		reading := sitemap.ReaderOptions{Encoding: options.Encoding, Warn: func(fault *sitemap.Fault) {
-			if fault.Level == sitemap.Invalid {
-				invalid = append(invalid, fault)
-			} else {
-				warnings.Add(fault)
-			}
-		}}
-		for r, err := range sitemap.Walk(ctx, options.Open, reading, location) {
-			if err != nil {
-				return err
-			}
-			if more, err := emitSitemap(r, &invalid, emit); !more {
-				return err
-			}
-		}
-		return nil
-	})
+	return stream(func(emit emit) error { return walkSitemap(ctx, location, options, emit) })
 }
 
-func emitSitemap(r *sitemap.Reader, invalid *[]*sitemap.Fault, emit emit) (more bool, _ error) {
-	name, section := r.Document().Name, r.Document().Section()
-	// takeInvalid returns the first fault of the entry at hand. Those of entries that the reader left
-	// out, for want of a URL, become items of their own.
-	takeInvalid := func() (own error, more bool) {
-		faults := *invalid
-		*invalid = faults[:0]
-		for _, fault := range faults {
-			from := pipeline.Place{Source: name, Number: fault.Line}
-			if fault.Position = (sitemap.Position{}); fault.URL != "" {
-				return fault, true
-			}
-			if fault.Kind != sitemap.BadURL && fault.Field != (sitemap.Field{}) {
-				continue // the entry's missing URL is reported too
-			}
-			if !emit(pipeline.Item{From: from, Invalid: fault}) {
-				return nil, false
-			}
+// readSitemap reads a local file, or standard input, that is open already.
+func readSitemap(ctx context.Context, path string, content io.Reader, options SitemapOptions, emit emit) error {
+	open := SitemapOpener(nil, content)
+	options.Open = func(ctx context.Context, location string, index *sitemap.Document) (*sitemap.Document, error) {
+		if index == nil && location != "-" {
+			return &sitemap.Document{Name: filepath.Clean(path), Body: io.NopCloser(content)}, nil
 		}
-		return nil, true
+		return open(ctx, location, index)
 	}
+	return walkSitemap(ctx, path, options, emit)
+}
+
+func walkSitemap(ctx context.Context, location string, options SitemapOptions, emit emit) error {
+	s := sitemapSource{emit: emit, wanted: true, warnings: SitemapWarnings{Warn: options.Warn}}
+	defer s.warnings.Close()
+	for r, err := range sitemap.Walk(ctx, options.Open, sitemap.ReaderOptions{Encoding: options.Encoding, Warn: s.fault}, location) {
+		if err == nil {
+			err = s.read(r)
+		}
+		if err != nil || !s.wanted {
+			return err
+		}
+	}
+	return nil
+}
+
+type sitemapSource struct {
+	emit     emit
+	wanted   bool
+	warnings SitemapWarnings
+	invalid  error // the first bad value of the entry to come
+}
+
+func (s *sitemapSource) read(r *sitemap.Reader) error {
+	name, section := r.Document().Name, r.Document().Section()
 	for e, err := range r.Entries() {
 		if err != nil {
-			return false, err
+			return err
 		}
-		own, more := takeInvalid()
-		if e.Section = section; more && r.Kind() != sitemap.Index {
-			more = emit(pipeline.Item{Entry: e, From: pipeline.Place{Source: name, Number: lineOf(r)}, Invalid: own})
+		if r.Kind() != sitemap.Index {
+			e.Section = section
+			line, _ := r.LineAndColumn()
+			s.send(pipeline.Item{Entry: e, From: pipeline.Place{Source: name, Number: line}, Invalid: s.invalid})
 		}
-		if !more {
-			return false, nil
+		if s.invalid = nil; !s.wanted {
+			break
 		}
 	}
-	_, more = takeInvalid()
-	return more, nil
+	return nil
 }
 
-func lineOf(r *sitemap.Reader) int {
-	line, _ := r.LineAndColumn()
-	return line
+func (s *sitemapSource) fault(fault *sitemap.Fault) {
+	if fault.Level != sitemap.Invalid {
+		s.warnings.Add(fault)
+		return
+	}
+	from := pipeline.Place{Source: fault.File, Number: fault.Line}
+	fault.Position = sitemap.Position{} // the item has the place
+	switch {
+	case fault.URL != "" && s.invalid == nil:
+		s.invalid = fault
+	case fault.Kind == sitemap.BadURL: // an entry that the reader leaves out
+		s.send(pipeline.Item{From: from, Invalid: fault})
+	}
 }
+
+func (s *sitemapSource) send(item pipeline.Item) { s.wanted = s.wanted && s.emit(item) }

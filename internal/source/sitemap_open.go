@@ -33,6 +33,7 @@ func SitemapOpener(client *fetch.Client, stdin io.Reader) sitemap.Opener {
 		case index != nil && index.Location == "-":
 			return nil, errors.New("its index came on standard input, so there is no folder to look in")
 		case index != nil:
+			local.opened[index.Name] = true
 			return local.openChild(location, filepath.Dir(index.Name))
 		case location == "-":
 			return &sitemap.Document{Name: standardInput, Body: io.NopCloser(stdin)}, nil
