@@ -33,3 +33,11 @@ func WithSitemap(text []byte, sitemapURL string) []byte {
 	}
 	return append(slices.Clip(text), line...)
 }
+
+// Render writes rules, with a line for the sitemap unless its URL is empty.
+func Render(rules robots.Config, sitemapURL string) (text []byte, warnings []string, err error) {
+	if sitemapURL != "" && !slices.Contains(rules.Sitemap, sitemapURL) {
+		rules.Sitemap = append([]string{sitemapURL}, rules.Sitemap...)
+	}
+	return rules.Render()
+}
