@@ -99,7 +99,7 @@ func TestIDsUnderAPrefix(t *testing.T) {
 		EntriesFor: func(_ context.Context, id string) signpost.Entries {
 			return func(yield func(sitemap.Entry, error) bool) {
 				for i := range map[string]int{"pages": 1, "鞋 1": 1, "big": sitemap.MaxURLs + 1}[id] {
-					if !yield(sitemap.Entry{URL: fmt.Sprintf("/p/%d/%d", len(id), i)}, nil) {
+					if !yield(sitemap.Entry{URL: fmt.Sprintf("/p/%x/%d", id[0], i)}, nil) {
 						return
 					}
 				}
@@ -109,9 +109,9 @@ func TestIDsUnderAPrefix(t *testing.T) {
 	site := h.Wrap(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }))
 	wantLocs(t, site, "/products/sitemap.xml",
 		"/products/sitemap/pages.xml", "/products/sitemap/%E9%9E%8B%201.xml", "/products/sitemap/big.xml", "/products/sitemap/big/2.xml")
-	wantLocs(t, site, "/products/sitemap/%E9%9E%8B%201.xml", "/p/5/0")
-	wantLocs(t, http.StripPrefix("/products", h), "/products/sitemap/big/2.xml", "/p/3/50000")
-	if got := get(site, "/products/sitemap-baidu-1.txt").Body.String(); got != "https://example.com/p/5/0\n" {
+	wantLocs(t, site, "/products/sitemap/%E9%9E%8B%201.xml", "/p/e9/0")
+	wantLocs(t, http.StripPrefix("/products", h), "/products/sitemap/big/2.xml", "/p/62/50000")
+	if got := get(site, "/products/sitemap-baidu-1.txt").Body.String(); got != "https://example.com/p/e9/0\n" {
 		t.Errorf("Baidu's TXT is %q", got)
 	}
 	wantStatus(t, site, "/products/sitemap/unknown.xml", http.StatusNotFound)
