@@ -24,12 +24,16 @@ func (a *app) newProgress(doing, units string) progress {
 	if !isTerminal(a.stderr) {
 		return progress{}
 	}
+	rate := progressbar.OptionShowIts()
+	if units == "bytes" {
+		rate = progressbar.OptionShowBytes(true)
+	}
 	return progress{progressbar.NewOptions(-1,
 		progressbar.OptionSetWriter(a.stderr),
 		progressbar.OptionSetDescription(doing),
-		progressbar.OptionSetItsString(units),
 		progressbar.OptionShowCount(),
-		progressbar.OptionShowIts(),
+		progressbar.OptionSetItsString(units),
+		rate,
 		progressbar.OptionSetWidth(24),
 		progressbar.OptionSetSpinnerChangeInterval(0),
 		progressbar.OptionThrottle(100*time.Millisecond),

@@ -87,6 +87,9 @@ func (c *Config) resolvePaths(dir string) {
 		return filepath.Join(dir, path)
 	}
 	c.Out, c.State = resolve(c.Out), resolve(c.State)
+	for i := range c.GitDates {
+		c.GitDates[i].Files = filepath.ToSlash(resolve(c.GitDates[i].Files))
+	}
 	for i := range c.Sources {
 		source := &c.Sources[i]
 		source.Dir, source.File = resolve(source.Dir), resolve(source.File)

@@ -60,6 +60,9 @@ func (c *Config) validate(isUnused func(string) bool) (key string, err error) {
 	for i := range c.Paths {
 		check.pathRule(item("paths", i), &c.Paths[i])
 	}
+	for i, dates := range c.GitDates {
+		check.require(item("gitDates", i), dates.Files != "" && dates.URL != "", `this needs files and url, such as "content/{path}.md" and "/{path}/"`)
+	}
 	for i, url := range c.ExtraSitemaps {
 		check.require(item("extraSitemaps", i), url != "", "this is empty")
 	}

@@ -60,9 +60,6 @@ func (r *run) writeBatches(full <-chan []judged, free chan<- []judged) error {
 				return err
 			}
 		}
-		if r.finished += len(batch); r.Progress != nil {
-			r.Progress(r.finished)
-		}
 		free <- batch[:0]
 	}
 	return nil

@@ -11,11 +11,12 @@ import (
 	"github.com/signpost/signpost/sitemap"
 )
 
-// fingerprint covers all that an entry says of its page, which its URL and section do not.
+// fingerprint covers what an entry says of its page. The date is compared apart, so that a date that
+// goes missing, as in a shallow clone, is no change.
 // States store it, so a change here marks every URL of every site as changed.
 func fingerprint(e *sitemap.Entry) uint64 {
 	text := make([]byte, 0, 128)
-	for _, field := range [...]string{e.LastModified.String(), string(e.ChangeFrequency), string(e.Mobile)} {
+	for _, field := range [...]string{string(e.ChangeFrequency), string(e.Mobile)} {
 		text = append(append(text, field...), 0)
 	}
 	if e.Priority != nil {

@@ -35,7 +35,13 @@ type Item struct {
 	Crawled     bool       // a later crawl that is cut short may need this entry again
 
 	SourceSection string // for an entry that gets no section of its own or from a path rule
+
+	bare bool // it is only an entry, and has that entry's fingerprint
 }
+
+// DateIsContent reports whether a new date means that the item has changed. For a page it does not,
+// since generators stamp pages with the build's time.
+func (i *Item) DateIsContent() bool { return i.bare }
 
 // Place is where an item came from.
 type Place struct {

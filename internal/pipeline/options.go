@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/signpost/signpost/engine"
@@ -30,9 +33,8 @@ type Options struct {
 	Now         time.Time // for the age of news; the clock's time when zero
 
 	// These are called one at a time, but not on the caller's goroutine.
-	Warn     func(message string)
-	Trace    func(Decision)
-	Progress func(items int)
+	Warn  func(message string)
+	Trace func(Decision)
 }
 
 // Decision is what became of one item.
@@ -48,6 +50,13 @@ type Result struct {
 	Files   []sitemap.FileInfo
 	LeftOut map[Reason]int
 	OldNews int // listed entries whose news metadata was too old
+}
+
+// Reasons returns why items were left out, the most frequent reason first.
+func (r Result) Reasons() []Reason {
+	return slices.SortedFunc(maps.Keys(r.LeftOut), func(a, b Reason) int {
+		return cmp.Or(r.LeftOut[b]-r.LeftOut[a], cmp.Compare(a, b))
+	})
 }
 
 // Memory lets a run keep dates and children as earlier builds had them. A run makes one call at a time.

@@ -30,12 +30,11 @@ func (e *InvalidError) Unwrap() error { return e.Err }
 
 type run struct {
 	Options
-	filter   *Filter
-	paths    []pattern // of Paths
-	set      *sitemap.Set
-	skipped  warnings
-	result   Result
-	finished int // items, for Progress
+	filter  *Filter
+	paths   []pattern // of Paths
+	set     *sitemap.Set
+	skipped warnings
+	result  Result
 }
 
 // judged is an item that has been through the filter.
@@ -127,7 +126,7 @@ func (r *run) judge(j *judged) {
 		return
 	}
 	if r.Memory != nil && j.Fingerprint == 0 {
-		j.Fingerprint = fingerprint(&j.Entry)
+		j.Fingerprint, j.bare = fingerprint(&j.Entry), true
 	}
 	r.complete(j)
 }

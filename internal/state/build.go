@@ -89,7 +89,9 @@ func (b *Build) Record(loc string, item *pipeline.Item, at sitemap.Placement, ba
 	}
 	r := &t.rows[b.row]
 	before := *r
-	changed := r.is(removed) || r.fingerprint != item.Fingerprint
+	date := item.LastModified.String()
+	newDate := date != string(t.bytes(r.date))
+	changed := r.is(removed) || r.fingerprint != item.Fingerprint || item.DateIsContent() && newDate && date != ""
 	switch {
 	case r.is(removed):
 		b.changes.Added++
@@ -99,7 +101,7 @@ func (b *Build) Record(loc string, item *pipeline.Item, at sitemap.Placement, ba
 	if changed {
 		r.fingerprint, r.changed = item.Fingerprint, b.now
 	}
-	if date := item.LastModified.String(); (changed || date != "") && date != string(t.bytes(r.date)) {
+	if newDate && (changed || date != "") {
 		r.date, b.state.dirty = t.replace(r.date, date), true
 	}
 	r.child, r.baiduChild = uint32(max(at.Standard, 0)), uint32(max(at.Baidu, 0))
