@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/signpost/signpost/internal/fetch"
 	"github.com/signpost/signpost/internal/spell"
 	"github.com/signpost/signpost/internal/textfile"
 	"github.com/signpost/signpost/sitemap"
@@ -123,11 +124,8 @@ func parseImageList(cell string) (images []sitemap.Image, err error) {
 
 // isRooted reports whether text starts as a whole URL or a path from the root does.
 func isRooted(text string) bool {
-	return strings.HasPrefix(text, "/") || hasPrefixFold(text, "https://") || hasPrefixFold(text, "http://")
-}
-
-func hasPrefixFold(text, prefix string) bool {
-	return strings.HasPrefix(text, prefix) || len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+	const usual = "https://"
+	return strings.HasPrefix(text, "/") || strings.HasPrefix(text, usual) || fetch.IsURL(text[:min(len(text), len(usual))])
 }
 
 // A column says which cell of each row holds a field.
