@@ -20,7 +20,7 @@ import (
 const (
 	maxStaleCalendar = 60   // URLs that end in a date
 	maxStaleLoop     = 60   // paths that repeat a segment, as a wrong relative link makes them
-	maxStaleFilters  = 500  // one path with several parameters
+	maxStaleFilters  = 500  // one path with several parameters, or a path that each link lengthens
 	maxStaleQuery    = 2000 // one parameter
 	maxStaleChain    = 2000 // numbered paths: the steps from one to the next, however many each links to
 	maxCopies        = 100  // pages that differ from another only in their links' queries, as under a session id
@@ -33,6 +33,7 @@ type trail struct {
 	family   uint64 // 0 for a URL that can be in none
 	patience uint16 // the family's limit of stale pages; 0 for none
 	steps    uint16 // from stale page to stale page within the family
+	growth   uint16 // how many links in a row have only added to the URL
 	calendar bool
 
 	stale, copy bool // known after the visit
@@ -41,9 +42,15 @@ type trail struct {
 // trailTo returns a URL's trail, and whether the link to it is an inner one, which a maze may lose.
 func trailTo(url string, from *lead) (t trail, inner bool) {
 	t = classify(url)
-	switch {
-	case from == nil:
+	if from == nil {
 		return t, false
+	}
+	if strings.HasPrefix(url, from.url) {
+		if t.growth = from.trail.growth + 1; t.growth >= 3 && t.family == 0 {
+			t.family, t.patience = familyOf("", "growth"), maxStaleFilters
+		}
+	}
+	switch {
 	case len(url) > maxURLLength, from.trail.copy && strings.Contains(url, "?"):
 		return t, true
 	case t.family == 0 || !from.trail.stale:
@@ -110,8 +117,7 @@ func repeatsSegment(path string) bool {
 	var buffer [16]string
 	seen := buffer[:0]
 	for segment := range strings.SplitSeq(strings.TrimSuffix(path[1:], "/"), "/") {
-		isNumber := segment != "" && strings.Trim(segment, digits) == ""
-		if len(seen) == len(buffer) || !isNumber && slices.Contains(seen, segment) {
+		if len(seen) == len(buffer) || slices.Contains(seen, segment) && !strings.ContainsAny(segment, digits) {
 			return true
 		}
 		seen = append(seen, segment)
