@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/signpost/signpost/internal/audit"
 	"github.com/signpost/signpost/internal/english"
 	"github.com/signpost/signpost/lint"
 )
@@ -16,6 +17,7 @@ import (
 // TextOptions configures [Text].
 type TextOptions struct {
 	Color bool
+	Sites []audit.Summary // are described before the count
 	// PerCode, if set, is how many site findings with one code and severity are shown in a row.
 	// The rest are counted.
 	PerCode int
@@ -38,6 +40,13 @@ func Text(w io.Writer, findings Findings, options TextOptions) error {
 		t.add(f)
 	}
 	t.endRun()
+	for _, site := range options.Sites {
+		fmt.Fprintln(t, printable(site.String()))
+		if urls := site.URLs; urls.By(0) > 0 {
+			fmt.Fprintf(t, "%s in the sitemap, %s linked, %s indexable, %s blocked.\n", english.Number(urls.By(audit.Listed)),
+				english.Number(urls.By(audit.Linked)), english.Number(urls.With(audit.Indexable)), english.Number(urls.With(audit.Blocked)))
+		}
+	}
 	fmt.Fprintf(t, "%s.\n", t.styled(bold, total.String()))
 	return t.Flush()
 }
