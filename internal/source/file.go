@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/signpost/signpost/internal/pipeline"
@@ -21,6 +22,7 @@ type FileOptions struct {
 	Encoding textfile.Encoding
 	Stdin    io.Reader
 	Warn     func(message string)
+	Progress func(readBytes, totalBytes int) // may be nil; the total is 0 for a pipe
 }
 
 type fileFormat int
@@ -49,14 +51,14 @@ func readFile(ctx context.Context, path string, options FileOptions, emit emit) 
 	defer input.Close()
 	defer context.AfterFunc(ctx, func() { input.Close() })() // ends a read that waits on a pipe
 
-	content := bufio.NewReader(input)
+	content := bufio.NewReader(withProgress(input, options.Progress))
 	format, err := formatOf(path, content)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	switch format {
 	case formatSitemap:
-		return fmt.Errorf("%s: a sitemap can't be a source yet", name)
+		return readSitemap(ctx, path, content, SitemapOptions{Encoding: options.Encoding.String(), Warn: options.Warn}, emit)
 	case formatJSON:
 		return readJSON(textfile.NewReader(content, options.Encoding), name, emit)
 	}
@@ -77,6 +79,32 @@ func openFile(path string, stdin io.Reader) (input io.ReadCloser, name string, e
 	return r, "standard input", nil
 }
 
+func withProgress(input io.Reader, progress func(read, total int)) io.Reader {
+	if progress == nil {
+		return input
+	}
+	r := &progressReader{in: input, progress: progress}
+	if file, ok := input.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			r.total = int(info.Size())
+		}
+	}
+	return r
+}
+
+type progressReader struct {
+	in          io.Reader
+	read, total int
+	progress    func(read, total int)
+}
+
+func (r *progressReader) Read(p []byte) (int, error) {
+	n, err := r.in.Read(p)
+	r.read += n
+	r.progress(r.read, r.total)
+	return n, err
+}
+
 // formatOf goes by the file's extension and, where that leaves a choice, by how the content starts.
 func formatOf(path string, content *bufio.Reader) (fileFormat, error) {
 	head, err := content.Peek(content.Size())
@@ -86,24 +114,32 @@ func formatOf(path string, content *bufio.Reader) (fileFormat, error) {
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0")) {
 		return 0, errors.New("this is a workbook or a zip file: save the sheet as CSV, or unpack the file")
 	}
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".csv", ".tsv":
-		return formatTable, nil
-	case ".json", ".jsonl", ".ndjson":
-		return formatJSON, nil
-	case ".txt":
+	name := strings.ToLower(path)
+	switch extension := filepath.Ext(name); {
+	case formatByExtension(extension) != formatUnknown:
+		return formatByExtension(extension), nil
+	case extension == ".txt":
 		return sniff(head, formatList), nil
-	case "":
+	case extension == "":
 		return sniff(head, formatUnknown), nil
-	case ".gz":
-		if inner := strings.ToLower(filepath.Ext(path[:len(path)-len(".gz")])); strings.HasSuffix(inner, "sv") || strings.Contains(inner, "json") {
-			return 0, errors.New("only a sitemap may be packed: unpack this, as in: gzip -dc FILE | signpost build -")
-		}
-	}
-	if format := sniff(head, formatUnknown); format == formatSitemap || strings.EqualFold(filepath.Ext(path), ".xml") {
+	case slices.Contains([]fileFormat{formatTable, formatJSON}, formatByExtension(filepath.Ext(strings.TrimSuffix(name, ".gz")))):
+		return 0, errors.New("only a sitemap may be packed: unpack this, as in: gzip -dc FILE | signpost build -")
+	case sniff(head, formatUnknown) == formatSitemap:
 		return formatSitemap, nil
 	}
 	return 0, errors.New("a source is a folder, a sitemap, or a .txt, .csv, .tsv, .json or .jsonl file: rename this, or give it on standard input")
+}
+
+func formatByExtension(extension string) fileFormat {
+	switch extension {
+	case ".csv", ".tsv":
+		return formatTable
+	case ".json", ".jsonl", ".ndjson":
+		return formatJSON
+	case ".xml":
+		return formatSitemap
+	}
+	return formatUnknown
 }
 
 func sniff(head []byte, otherwise fileFormat) fileFormat {

@@ -80,12 +80,14 @@ func checkTranscript(t *testing.T, about, transcript, wanted string) {
 
 func TestFormatOfAFile(t *testing.T) {
 	const want = `{"url":"https://example.com/a"}`
-	const _ = `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>https://example.com/a</loc></url></urlset>`
+	const xml = `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>https://example.com/a</loc></url></urlset>`
 	checkFiles(t, map[string]savedFile{
 		"piped list":           {"-", "https://example.com/a\n", want},
 		"piped table":          {"-", "name,url\nA,https://example.com/a\n", want},
 		"piped array":          {"-", "\uFEFF [" + want + "]", want},
 		"piped lines":          {"-", "\n" + want + "\n", want},
+		"piped sitemap":        {"-", xml, want},
+		"sitemap":              {"a.xml", xml, want},
 		"no extension":         {"urls", "https://example.com/a\n", want},
 		"capitals":             {"a.CSV", "url\nhttps://example.com/a\n", want},
 		"Excel's Unicode text": {"a.txt", "url\tname\nhttps://example.com/a\tA\n", want},
@@ -103,6 +105,20 @@ func TestMissingFile(t *testing.T) {
 		}
 	}
 	t.Error("no error says that the file is missing")
+}
+
+func TestProgressReachesTheFileSize(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.txt")
+	if err := os.WriteFile(path, []byte(strings.Repeat("/a\n", 100_000)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var reports [][2]int
+	for range File(t.Context(), path, FileOptions{Progress: func(read, total int) { reports = append(reports, [2]int{read, total}) }}) {
+		continue
+	}
+	if len(reports) < 3 || reports[0][0] == 300_000 || reports[len(reports)-1] != [2]int{300_000, 300_000} {
+		t.Errorf("got %v", reports)
+	}
 }
 
 func TestNamedEncoding(t *testing.T) {

@@ -36,6 +36,9 @@ func ParseEncoding(name string) (Encoding, error) {
 	return Encoding{name, codec}, nil
 }
 
+// String returns the name that was given, or "" for UTF-8.
+func (e Encoding) String() string { return e.name }
+
 // NewReader returns the text of r as UTF-8. A byte-order mark overrides enc, and
 // is dropped. At a byte that is not of the encoding, the reader fails with an
 // error that names --encoding, having returned all the text before it.
