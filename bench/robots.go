@@ -2,12 +2,14 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,20 +91,24 @@ func benchChecks(samples []robotsSample, size string, least, most int, target st
 	compare(fmt.Sprintf("a check, %s (%d files)", size, len(files)), ours, robotsPeer, theirs, target)
 }
 
-// race returns the median cost of each of the items in a round, for us and for the peer.
+// race returns the cost of each of the items in a round, for us and for the peer. The two take
+// turns, so that they meet the same noise, and the turn with the median ratio counts.
 func race(items int, ours, theirs func()) (cost, cost) {
 	perItem := func(round func()) cost {
-		round()
-		return median(5, func() cost {
-			runtime.GC()
-			rounds, start := 0, time.Now()
-			for ; time.Since(start) < 300*time.Millisecond; rounds++ {
-				round()
-			}
-			return cost{wall: time.Since(start) / time.Duration(rounds*items)}
-		})
+		runtime.GC()
+		rounds, start := 0, time.Now()
+		for ; time.Since(start) < 150*time.Millisecond; rounds++ {
+			round()
+		}
+		return cost{wall: time.Since(start) / time.Duration(rounds*items)}
 	}
-	return perItem(ours), perItem(theirs)
+	turns := make([][2]cost, 11)
+	for i := range turns {
+		turns[i] = [2]cost{perItem(ours), perItem(theirs)}
+	}
+	slices.SortFunc(turns, func(a, b [2]cost) int { return cmp.Compare(a[1].wall*b[0].wall, b[1].wall*a[0].wall) })
+	middle := turns[len(turns)/2]
+	return middle[0], middle[1]
 }
 
 // loadRobotsSamples reads the corpus, less the files that the peer refuses.

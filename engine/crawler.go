@@ -94,11 +94,11 @@ func nameInHeader(header string) string {
 	if !strings.EqualFold(names[0], "Mozilla") {
 		return names[0]
 	}
+	if i := slices.Index(names, "compatible"); i >= 0 && i+1 < len(names) {
+		names = names[i+1:]
+	}
 	if i := slices.IndexFunc(names, soundsLikeCrawler); i >= 0 {
 		return names[i]
-	}
-	if i := slices.Index(names, "compatible"); i >= 0 && i+1 < len(names) {
-		return names[i+1]
 	}
 	return names[0]
 }
@@ -116,7 +116,7 @@ func products(header string) []string {
 			words = nil
 		}
 		for word := range strings.FieldsSeq(part) {
-			name, _, versioned := strings.Cut(word, "/")
+			name, _, versioned := strings.Cut(strings.TrimSuffix(word, "+"), "/")
 			isName := strings.Trim(name, "0123456789.") != "" && !strings.ContainsAny(name, ":@+")
 			if isName {
 				words = append(words, name)

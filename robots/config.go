@@ -102,7 +102,7 @@ func (c *checker) rule(path string, r Rule) Rule {
 	}
 	c.one(path+"crawlDelay", formatDelay(r.CrawlDelay), valueCleaner(CrawlDelay))
 	for _, name := range slices.Sorted(maps.Keys(r.Other)) {
-		field, _, _ := splitAny(name + ":")
+		field, _, _ := splitAny(trimLeft(name) + ":")
 		clean.Other[c.one(path+"other", name, cleanName)] = c.each(path+"other."+name, r.Other[name], valueCleaner(field))
 	}
 	return clean

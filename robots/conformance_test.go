@@ -20,7 +20,7 @@ type verdictCase struct {
 	Allowed              bool
 }
 
-func readCases(t *testing.T, path string, want int) []verdictCase {
+func readCases(t testing.TB, path string, want int) []verdictCase {
 	t.Helper()
 	file, err := os.Open(path)
 	if err != nil {
@@ -47,7 +47,7 @@ func readCases(t *testing.T, path string, want int) []verdictCase {
 	return cases
 }
 
-func readCorpus(t *testing.T) map[string][]byte {
+func readCorpus(t testing.TB) map[string][]byte {
 	t.Helper()
 	dir := testenv.Shared(t, "robots/corpus")
 	entries, err := os.ReadDir(dir)

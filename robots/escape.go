@@ -145,6 +145,9 @@ func requestTarget(url string) string {
 	if strings.HasPrefix(url, "/") {
 		return url
 	}
+	if rest, isHTTPS := strings.CutPrefix(url, "https://"); isHTTPS {
+		return rest[pathStart(rest):]
+	}
 	at := pathStart(url)
 	if at > 0 && url[at-1] == ':' && strings.HasPrefix(url[at:], "//") {
 		url = url[at+2:]

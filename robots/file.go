@@ -36,11 +36,13 @@ func ParseResponse(status int, body []byte) *File {
 	}
 	f.text = string(body)
 	read := min(len(f.text), engine.MaxRobotsSize)
-	f.records = make([]record, 0, strings.Count(f.text[:read], "\n")+1)
-	for s := newScanner(f.text); s.next < read; {
-		f.records = append(f.records, record{})
-		s.scan(&f.records[len(f.records)-1])
+	records := make([]record, 0, strings.Count(f.text[:read], "\n")+1)
+	s := newScanner(f.text)
+	for s.next < read {
+		records = append(records, record{})
+		s.scan(&records[len(records)-1])
 	}
+	f.records = records
 	return f
 }
 
@@ -80,7 +82,7 @@ func (f *File) value(r record) string { return f.text[r.valueStart:r.valueEnd] }
 // read returns the line at index i as an engine of the given dialect sees it.
 func (f *File) read(i int, d *engine.Dialect) record {
 	r := f.records[i]
-	if r.form != strict || d.LineLimit > 0 && int(r.valueEnd) > min(int(r.start)+d.LineLimit, engine.MaxRobotsSize) {
+	if r.form != strict || r.mayBeCut() {
 		return f.readOdd(r, d)
 	}
 	return r

@@ -36,8 +36,9 @@ func (p *Policy) chooseGroups() {
 func (p *Policy) choose(limit fit) fit {
 	best, taken := noFit, 0
 	p.groups = p.fewGroups[:0]
-	for i := range p.file.records {
-		if p.file.records[i].field != UserAgent {
+	records := p.file.records
+	for i := range records {
+		if records[i].field != UserAgent {
 			continue
 		}
 		r := p.file.read(i, &p.dialect)

@@ -114,7 +114,7 @@ func (x *index) grow(at int32, from, to, depth int) {
 // find returns the decision on a target, and about how many steps it took.
 func (x *index) find(target string) (best decision, steps int) {
 	var has byteMask // of what was left of the target when it was first needed
-	for n := &x.nodes[0]; strings.HasPrefix(target, n.label); {
+	for n := &x.nodes[0]; n.label == "" || strings.HasPrefix(target, n.label); {
 		target = target[len(n.label):]
 		entries := x.entries[n.firstEntry : n.firstEntry+n.nEntry]
 		steps += len(entries)

@@ -102,12 +102,12 @@ func (p *Policy) scan(target string) decision {
 	var best decision
 	var few [3]rule
 	for _, g := range p.groups {
-		for i := int(g.from); i < int(g.to); i++ {
-			if line := p.file.read(i, &p.dialect); !line.field.IsRule() || !mayMatch(p.file.value(line), target) {
+		for i, line := range p.file.records[g.from:g.to] {
+			if !line.field.IsRule() || !mayMatch(p.file.value(line), target) && !line.mayBeCut() {
 				continue
 			}
 			room.bytes = room.bytes[:0]
-			for _, r := range p.appendRules(few[:0], i, room) {
+			for _, r := range p.appendRules(few[:0], int(g.from)+i, room) {
 				if r.outranks(best) && match(r.pattern, target) {
 					best = r.decision
 				}
@@ -125,5 +125,5 @@ func mayMatch(value, target string) bool {
 			return c == target[i] || isUnusual(c)
 		}
 	}
-	return true
+	return len(value) <= len(target) || isUnusual(value[len(target)]) || strings.HasPrefix(value[len(target):], indexPage)
 }

@@ -65,7 +65,7 @@ func (p *Policy) reads(line int, path string) bool {
 		return false
 	}
 	r := p.file.read(line-1, &p.dialect)
-	if value := p.file.value(r); r.field == Allow && strings.Contains(value, "/index.htm") || r.field == Disallow && value == "" {
+	if value := p.file.value(r); r.field == Allow && strings.Contains(value, "/"+indexPage) || r.field == Disallow && value == "" {
 		return true // engines differ on what these mean
 	}
 	return slices.ContainsFunc(p.appendRules(nil, line-1, new(arena)), func(r rule) bool { return match(r.pattern, path) })

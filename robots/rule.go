@@ -33,7 +33,10 @@ func (d decision) outranks(other decision) bool {
 	}
 }
 
-const robotsPath = "/robots.txt"
+const (
+	robotsPath = "/robots.txt"
+	indexPage  = "index.htm"
+)
 
 // robotsRule is implied by RFC 9309: the file can't block itself.
 var robotsRule = rule{robotsPath + "$", decision{rank: math.MaxInt32}}
@@ -66,7 +69,7 @@ func (p *Policy) appendRules(rules []rule, i int, room *arena) []rule {
 		}
 	}
 	if d.IndexAllowsFolder && !block {
-		if name := strings.LastIndexByte(pattern, '/') + 1; name > 0 && strings.HasPrefix(pattern[name:], "index.htm") {
+		if name := strings.LastIndexByte(pattern, '/') + 1; name > 0 && strings.HasPrefix(pattern[name:], indexPage) {
 			folder := room.join(pattern[:name], "$")
 			made.rank = rank(folder, folder, i, d)
 			rules = append(rules, rule{folder, made})
