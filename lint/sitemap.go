@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,13 +78,15 @@ type SitemapFailure struct {
 func Sitemaps(ctx context.Context, options SitemapOptions, targets ...SitemapTarget) ([]Finding, error) {
 	c := &sitemapCheck{options: options, engines: cmp.Or(options.Engines, engine.Default), targets: targets}
 	c.hasBaiduSet = slices.ContainsFunc(targets, func(t SitemapTarget) bool {
-		return sitemap.IsBaiduFile(path.Base(filepath.ToSlash(t.Location)))
+		return sitemap.IsBaiduFile(filepath.Base(t.Location))
 	})
 	locations := make([]string, len(targets))
 	for i, target := range targets {
 		locations[i] = target.Location
 	}
-	reading := sitemap.ReaderOptions{Warn: c.fault, Validate: true, Encoding: options.Encoding, MayBeGBK: c.engines.Has(engine.Baidu)}
+	// A numbered file is likely a child of another target, and is best met through that index.
+	slices.SortStableFunc(locations, func(a, b string) int { return numbered(a) - numbered(b) })
+	reading := sitemap.ReaderOptions{Warn: c.warned, Validate: true, Encoding: options.Encoding, MayBeGBK: c.engines.Has(engine.Baidu)}
 	for r, err := range sitemap.Walk(ctx, options.Open, reading, locations...) {
 		if err == nil {
 			c.checkFile(r)
@@ -98,6 +99,13 @@ func Sitemaps(ctx context.Context, options SitemapOptions, targets ...SitemapTar
 	}
 	c.checkReturnLinks()
 	return c.sorted(), nil
+}
+
+func numbered(location string) int {
+	if strings.ContainsAny(filepath.Base(location), "0123456789") {
+		return 1
+	}
+	return 0
 }
 
 // sitemapCheck is one run of [Sitemaps].
@@ -132,6 +140,14 @@ func (c *sitemapCheck) unopened(err error) error {
 
 func (c *sitemapCheck) handled(failure SitemapFailure) bool {
 	return c.options.OnFailure != nil && c.options.OnFailure(failure)
+}
+
+func (c *sitemapCheck) warned(fault *sitemap.Fault) {
+	if fault.Kind == sitemap.BadGzip { // we read on, but no engine does
+		c.file.failed(fault)
+	} else {
+		c.fault(fault)
+	}
 }
 
 // fault turns the reader's fault into a finding.

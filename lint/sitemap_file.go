@@ -54,7 +54,7 @@ func (c *sitemapCheck) checkFile(r *sitemap.Reader) {
 			f.checkEntry(&e)
 		} else if fault, ok := errors.AsType[*sitemap.Fault](err); ok {
 			whole = false
-			f.brokeOff(fault)
+			f.failed(fault)
 		}
 	}
 	f.checkWhole(whole)
@@ -64,7 +64,7 @@ func (c *sitemapCheck) checkFile(r *sitemap.Reader) {
 	c.file, f.document.Body = nil, nil
 }
 
-func (f *sitemapFile) brokeOff(fault *sitemap.Fault) {
+func (f *sitemapFile) failed(fault *sitemap.Fault) {
 	failure := SitemapFailure{Location: f.document.Location, Line: f.document.Line, Fault: fault}
 	if f.document.Index != nil {
 		failure.Index = f.document.Index.Name

@@ -106,15 +106,20 @@ func (w *baiduEncoder) mobile(choices ...Mobile) {
 // asWritten writes the encoded URL loc, with the characters that were written out put back.
 // Starting from loc keeps all that encoding did to the host, spaces and control characters.
 func (w *baiduEncoder) asWritten(loc, written string) {
-	for _, r := range written {
-		if r < utf8.RuneSelf {
+	_, target := urls.Split(written)
+	for i, r := range target {
+		var encoded, wanted string
+		switch {
+		case r == '%' && i+3 <= len(target) && urls.Decode(target[i:i+3])[0] >= utf8.RuneSelf:
+			encoded = target[i : i+3] // it was written encoded, and stays so
+		case r >= utf8.RuneSelf:
+			encoded, wanted = url.PathEscape(string(r)), w.char(r)
+		default:
 			continue
 		}
-		escaped := url.PathEscape(string(r))
-		before, after, found := strings.Cut(loc, escaped)
-		if char := w.char(r); found && char != "" {
+		if before, after, found := strings.Cut(loc, encoded); found {
 			w.raw(before)
-			w.raw(char)
+			w.raw(cmp.Or(wanted, encoded))
 			loc = after
 		}
 	}

@@ -103,11 +103,3 @@ func TestDateOf(t *testing.T) {
 		t.Error("the zero time and the zero Date differ")
 	}
 }
-
-func mustDate(text string) Date {
-	date, err := ParseDate(text)
-	if err != nil {
-		panic(err)
-	}
-	return date
-}

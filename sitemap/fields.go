@@ -119,7 +119,7 @@ func (n *News) set(name, text string) *Fault {
 	case "name", "publication.name":
 		n.Name = text
 	case "language", "publication.language":
-		if n.Language = strings.ToLower(text); n.Language != text {
+		if n.Language = strings.ToLower(text); n.Language != text && checkNewsLanguage(n.Language) == nil {
 			return tolerated(text, "must be in lower case")
 		}
 	case "publication_date":

@@ -94,6 +94,7 @@ func (p *parser) item() {
 	}
 	p.checkCharacters(start)
 	if p.pos-start > maxEntryBytes && !isSpace(p.text[start]) {
+		p.records = p.records[:records]
 		p.tooLong(start)
 	}
 	p.keepFaults(records)
