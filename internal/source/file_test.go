@@ -182,7 +182,7 @@ func TestEndlessEntryIsRefused(t *testing.T) {
 	}
 }
 
-// Whatever the input, an item has a URL or is invalid, and is in a place after the one before.
+// Whatever the input, an item has a URL or is invalid, and has a place.
 func FuzzFile(f *testing.F) {
 	for _, seed := range []string{
 		"/a\n# b\nc d\n", "Title\n\nurl;Last Modified;priority\n\"/a\"\"\n\";20.04.2026;0,5\n", "url,images,news\n/a,a.jpg|b.jpg,\"{\"\"name\"\":1}\"",
@@ -194,15 +194,13 @@ func FuzzFile(f *testing.F) {
 		if sniff([]byte(content), formatUnknown) == formatSitemap {
 			return
 		}
-		last := 1
 		for item, err := range File(t.Context(), "-", FileOptions{Stdin: strings.NewReader(content), Warn: func(string) {}}) {
 			if err != nil {
 				return
 			}
-			if item.URL == "" && item.Invalid == nil || item.From.Number < last || item.From.Number > len(content) {
-				t.Fatalf("got %+v after line %d", item, last)
+			if item.URL == "" && item.Invalid == nil || item.From.Number < 1 || item.From.Number > len(content) {
+				t.Fatalf("got %+v", item)
 			}
-			last = item.From.Number
 		}
 	})
 }

@@ -81,6 +81,14 @@ func readJSONLines(text io.Reader, name string, emit emit) error {
 func readJSONValues(text io.Reader, name string, emit emit) error {
 	input := &meteredReader{in: text}
 	decoder := jsontext.NewDecoder(input)
+	entries := 0
+	placeOf := func(tail []byte) pipeline.Place {
+		line := input.lineOf(tail)
+		if line == 1 && entries > 0 { // the file may be one long line
+			return pipeline.Place{Source: name, Unit: "entry", Number: entries + 1}
+		}
+		return pipeline.Place{Source: name, Number: line}
+	}
 	for {
 		input.sinceEntry = 0
 		var err error
@@ -88,16 +96,18 @@ func readJSONValues(text io.Reader, name string, emit emit) error {
 		case kind == 0, kind == ']', kind == '[' && decoder.StackDepth() == 0:
 			_, err = decoder.ReadToken()
 		default:
-			item := pipeline.Item{From: pipeline.Place{Source: name}}
-			item.From.Number = input.lineOf(bytes.TrimLeft(decoder.UnreadBuffer(), ", \t\r\n"))
-			if err = decodeItem(decoder, &item); err == nil && !emit(item) {
+			item := pipeline.Item{From: placeOf(bytes.TrimLeft(decoder.UnreadBuffer(), ", \t\r\n"))}
+			if err = decodeItem(decoder, &item); err != nil {
+				break
+			}
+			if entries++; !emit(item) {
 				return nil
 			}
 		}
 		if err == io.EOF { //nolint:errorlint // the decoder wraps one that comes too soon
 			return nil
 		} else if err != nil {
-			return errorAt(pipeline.Place{Source: name, Number: input.lineOf(fromFault(decoder, err))}, explainSyntax(err))
+			return errorAt(placeOf(fromFault(decoder, err)), explainSyntax(err))
 		}
 	}
 }

@@ -30,6 +30,7 @@ func TestJSONFaults(t *testing.T) {
 	checkFiles(t, map[string]savedFile{
 		"bad value":      {"a.json", far + "{\"url\":\"/b\",\n\"priority\":\"high\"},\n" + good + "]", strings.Repeat(good+"\n", 1000) + "invalid: a.json:1002: …\n" + good},
 		"bad syntax":     {"a.json", far + "{\"url\":\n\n oops},\n" + good + "\n]\n", strings.Repeat(good+"\n", 1000) + "failed: a.json:1004: this is not JSON: invalid character 'o'…"},
+		"one long line":  {"a.json", "[" + good + ",7," + good + ",{x}]", good + "\ninvalid: a.json, entry 2: …\n" + good + "\nfailed: a.json, entry 4: this is not JSON…"},
 		"cut short":      {"a.json", "[" + good + ",\n" + good, good + "\n" + good + "\nfailed: a.json:2: the JSON ends too soon"},
 		"trailing comma": {"a.json", "[\n" + good + ",\n]\n", good + "\nfailed: a.json:2: this is not JSON: invalid character ','…"},
 		"not an entry":   {"a.json", "[1,\n[],\nnull,\n" + good + "]", "invalid: a.json:1: …\ninvalid: a.json:2: …\ninvalid: a.json:3: …\n" + good},
