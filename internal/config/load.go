@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/signpost/signpost/internal/english"
@@ -22,7 +23,7 @@ const Name = "signpost.yaml"
 
 const (
 	maxSize    = 1 << 20
-	maxNesting = 1_000 // brackets and dashes that open on one another
+	maxNesting = 100
 )
 
 // Load reads the file at path. With no path it reads the working folder's, if there is one.
@@ -39,6 +40,18 @@ func Load(path string, unused ...string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	config, err := parse(path, text, unused)
+	if err != nil {
+		return nil, err
+	}
+	config.resolvePaths(filepath.Dir(path))
+	return config, nil
+}
+
+func parse(path string, text []byte, unused []string) (*Config, error) {
+	if line := deeplyNested(text); line > 0 {
+		return nil, fmt.Errorf("%s:%d: this line nests lists more than %d deep", path, line, maxNesting)
+	}
 	config := &Config{}
 	d := decoder{file: path, unused: unused, anchors: map[string]ast.Node{}, places: map[string]*token.Token{}}
 	if err := d.document(text, config); err != nil {
@@ -47,8 +60,28 @@ func Load(path string, unused ...string) (*Config, error) {
 	if key, err := config.validate(d.isUnused); err != nil {
 		return nil, d.errorAtKey(key, err)
 	}
-	config.resolvePaths(filepath.Dir(path))
 	return config, nil
+}
+
+// deeplyNested returns the line at which lists nest too deep, or 0. The parser's memory grows with the square of the depth.
+func deeplyNested(text []byte) int {
+	brackets, dashes := 0, 0
+	for _, t := range lexer.Tokenize(string(text)) {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType:
+			dashes++
+		default:
+			dashes = 0
+		}
+		if brackets+dashes > maxNesting {
+			return t.Position.Line
+		}
+	}
+	return 0
 }
 
 func find() string {
