@@ -140,7 +140,7 @@ func (b *build) open(ctx context.Context, position int, filter *pipeline.Filter)
 		return counted(source.SQL(ctx, s.Database, s.Query, b.Warn), b.progressOf("the query", "rows"))
 	}
 	encoding, _ := textfile.ParseEncoding(s.Encoding) // it was checked with the settings
-	options := source.FileOptions{Encoding: encoding, Stdin: b.Stdin, Warn: b.Warn}
+	options := source.FileOptions{Encoding: encoding, Stdin: b.Stdin, Warn: b.Warn, Progress: b.progressOf(s.File, "bytes")}
 	return source.File(ctx, s.File, options)
 }
 
