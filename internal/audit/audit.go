@@ -101,7 +101,7 @@ func (a *auditor) missed(severity lint.Severity, message, help string) {
 // missedLinks is missed for a part whose links might have led anywhere.
 func (a *auditor) missedLinks(severity lint.Severity, message, help string) {
 	a.linksSeenFor = 0
-	a.missed(severity, message+"; so no page is called an orphan", help)
+	a.missed(severity, message+"; so pages that no link leads to are not reported", help)
 }
 
 // finish draws the conclusions, once every page is in the graph.

@@ -22,7 +22,8 @@ func (a *auditor) summarize() Summary {
 	bySection := map[string][]*node{}
 	for _, n := range a.graph.all() {
 		path, _ := a.Base.Path(n.url)
-		if n.twin || n.route() == 0 && source.LeftOutByName(path) != "" {
+		// Downloads and error pages count only if a sitemap lists them.
+		if n.twin || n.listedFor == 0 && (n.kind == document || source.LeftOutByName(path) != "") {
 			continue
 		}
 		s.URLs[n.route()][n.fate(a.Engines)]++

@@ -26,7 +26,7 @@ func (a *auditor) checkRobotsFiles(ctx context.Context) error {
 		case entry.IsDir():
 		case file == "robots.txt":
 			hasOwn = true
-		case meansRobots(entry.Name()):
+		case lint.MeantAsRobots(entry.Name()):
 			strays = append(strays, file)
 		}
 		return ctx.Err()
@@ -70,10 +70,4 @@ func (a *auditor) misplaced(file string) lint.Finding {
 	f.URL, _ = urls.Normalize(a.Base.File(file)) // the base and a file's path are a valid URL
 	f.Engines = a.Engines
 	return f
-}
-
-func meansRobots(name string) bool {
-	stem, extension, _ := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ".")
-	return (stem == "robots" || stem == "robot") && (extension == "txt" || extension == "txt.txt" || extension == "text") ||
-		stem == "robots" && extension == ""
 }

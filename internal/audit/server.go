@@ -50,7 +50,7 @@ func (s *server) open(ctx context.Context, url string) (*sitemap.Document, []*un
 	if err != nil {
 		return nil, nil, err
 	}
-	if response.Err() != nil || isHTML(head) {
+	if isRefusal(response) || isHTML(head) {
 		response.Body.Close()
 		return nil, nil, explainAnswer(url, response, head)
 	}
@@ -90,7 +90,7 @@ func (a *auditor) fetchRobots(ctx context.Context, s *server, url string) ([]lin
 		return nil, err
 	}
 	response.Body.Close()
-	if response.Err() != nil || isHTML(data) && !hasGroup(data) {
+	if isRefusal(response) || isHTML(data) && !hasGroup(data) {
 		return nil, explainAnswer(url, response, data)
 	}
 	findings := a.adoptRobots(response.URL, response.Status, data)

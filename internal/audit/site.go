@@ -116,7 +116,7 @@ func (a *auditor) joinSpellings() {
 		}
 		for i, ending := range endings {
 			switch other := a.graph.find(stem + ending); {
-			case other == 0 || a.graph.at(other).kind != htmlPage:
+			case other == 0 || other == at || a.graph.at(other).kind != htmlPage:
 			case i < own:
 				a.graph.join(other, at)
 			case i > own:

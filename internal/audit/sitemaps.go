@@ -177,6 +177,9 @@ func (a *auditor) sitemapFailed(failed lint.SitemapFailure) bool {
 		return false
 	}
 	f := failure.finding(lint.Error, a.Engines, "the sitemap can't be read: ")
+	if origin, _ := urls.Split(url); origin != a.Base.Origin() && origin != "" && f.Help != "" {
+		f.Help += "; or" + previewHelp(url)
+	}
 	switch line := a.sitemaps.robotsLine[failed.Location]; {
 	case failed.Index != "":
 		f.File, f.Line = failed.Index, failed.Line

@@ -76,7 +76,7 @@ func explainAnswer(url string, response *fetch.Response, head []byte) *unreadabl
 	switch {
 	case u.isMissing():
 		u.cause, u.help = answered, "publish the file, or correct the URL"
-	case isChallenge(response, text):
+	case isMitigated(response) || isChallenge(response, text):
 		u.cause = answered + " with a bot challenge"
 		u.help = "exempt robots.txt and sitemaps from bot protection: a crawler that it doesn't recognize gets the same page"
 	case isLogin(response, text):
@@ -92,12 +92,17 @@ func explainAnswer(url string, response *fetch.Response, head []byte) *unreadabl
 	return u
 }
 
+// isRefusal reports whether an answer's head shows that the body is not the file.
+func isRefusal(response *fetch.Response) bool { return response.Err() != nil || isMitigated(response) }
+
+// isMitigated reports whether a firewall says that it answered in the server's place.
+func isMitigated(response *fetch.Response) bool {
+	return slices.ContainsFunc([]string{"Cf-Mitigated", "X-Amzn-Waf-Action", "X-Vercel-Mitigated"}, func(header string) bool {
+		return response.Header.Get(header) != ""
+	})
+}
+
 func isChallenge(response *fetch.Response, text string) bool {
-	for _, header := range [...]string{"Cf-Mitigated", "X-Amzn-Waf-Action", "X-Vercel-Mitigated"} {
-		if response.Header.Get(header) != "" {
-			return true
-		}
-	}
 	// An ordinary page may load a captcha for its forms, or say "just a moment" as it starts.
 	_, title, _ := strings.Cut(text, "<title")
 	title, _, _ = strings.Cut(title, "</title")
