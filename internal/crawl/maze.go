@@ -25,6 +25,7 @@ const (
 	maxStaleChain    = 2000 // numbered paths: the steps from one to the next, however many each links to
 	maxCopies        = 100  // pages that differ from another only in their links' queries, as under a session id
 	maxURLLength     = 2047 // no sitemap holds a longer one
+	chainDepth       = 32   // how far from the start a numbered path is watched
 	lookBack         = 16   // how many steps away a page of the same family makes a link an inner one
 )
 
@@ -33,11 +34,15 @@ type trail struct {
 	family   uint64 // 0 for a URL that can be in none
 	patience uint16 // the family's limit of stale pages; 0 for none
 	steps    uint16 // from stale page to stale page within the family
+	depth    uint16 // links from the start, up to chainDepth
 	growth   uint16 // how many links in a row have only added to the URL
 	calendar bool
 
 	stale, copy bool // known after the visit
 }
+
+// watched reports whether the page's wording is needed, which takes longer to find than its links.
+func (t trail) watched() bool { return t.patience > 0 || t.family != 0 && t.depth == chainDepth }
 
 // trailTo returns a URL's trail, and whether the link to it is an inner one, which a maze may lose.
 func trailTo(url string, from *lead) (t trail, inner bool) {
@@ -45,6 +50,7 @@ func trailTo(url string, from *lead) (t trail, inner bool) {
 	if from == nil {
 		return t, false
 	}
+	t.depth = min(from.trail.depth+1, chainDepth)
 	if strings.HasPrefix(url, from.url) {
 		if t.growth = from.trail.growth + 1; t.growth >= 3 && t.family == 0 {
 			t.family, t.patience = familyOf("", "growth"), maxStaleFilters
@@ -169,14 +175,17 @@ type mazes struct {
 }
 
 func newMazes() mazes {
-	return mazes{pairs: make([]uint64, 1<<20), wholes: map[uint64]bool{}, stale: map[uint64]int{}}
+	return mazes{wholes: map[uint64]bool{}, stale: map[uint64]int{}}
 }
 
 // observe notes what a lead's visit found. An answer that is no page has no wording, and so is stale.
 func (m *mazes) observe(visited *lead, w wording) {
 	t := &visited.trail
-	if t.family == 0 {
+	if !t.watched() {
 		return
+	}
+	if m.pairs == nil {
+		m.pairs = make([]uint64, 1<<20)
 	}
 	t.stale = true
 	for _, pair := range w.pairs {

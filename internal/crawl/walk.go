@@ -101,7 +101,7 @@ func (w *walk) startWorkers(ctx context.Context) (stop func()) {
 
 func (w *walk) run(ctx context.Context, j *job) {
 	want := w.plan.Want | page.Links
-	if j.lead.trail.family != 0 || j.lead.start {
+	if j.lead.trail.watched() || j.lead.start {
 		want |= page.Text
 	}
 	j.visit = w.site.visit(ctx, j.lead.url, want)

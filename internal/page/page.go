@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"strconv"
 	"sync"
 	"unicode/utf8"
 
@@ -15,8 +16,11 @@ import (
 	"github.com/signpost/signpost/sitemap"
 )
 
-// MaxBytes is how much of a page is read. No engine reads more.
-const MaxBytes = 16 << 20
+// How much of a page is read. No engine reads more.
+const (
+	MaxBytes      = 16 << 20
+	MaxReferences = 200_000 // links, assets and alternates
+)
 
 // Facts is what a page and its HTTP header say. Its URLs are absolute, normalized and http(s), each once in a list.
 type Facts struct {
@@ -28,7 +32,7 @@ type Facts struct {
 	NoFollow     engine.Set
 	Modified     sitemap.Date // from the page's metadata; never from Last-Modified, which is a file's mtime
 	Scripts      bool         // it runs JavaScript
-	Truncated    bool         // it is longer than MaxBytes, and the rest went unread
+	Truncated    bool         // it is past MaxBytes or MaxReferences, and the rest went unread
 
 	// These are found only when wanted.
 	Links       []string // less those marked rel=nofollow
@@ -72,8 +76,10 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // It fails only when reading body does.
 func Read(body io.Reader, url string, header http.Header, want Want) (Facts, error) {
 	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
-	buffer.Reset()
+	defer recycle(buffer)
+	if length, err := strconv.ParseUint(header.Get("Content-Length"), 10, 0); err == nil {
+		buffer.Grow(int(min(length, MaxBytes)) + bytes.MinRead)
+	}
 	if _, err := buffer.ReadFrom(io.LimitReader(body, MaxBytes+1)); err != nil {
 		return Facts{}, err
 	}
@@ -84,8 +90,16 @@ func Read(body io.Reader, url string, header http.Header, want Want) (Facts, err
 	p.encoding = pageEncoding
 	p.readHeader(header)
 	p.readHTML(data)
-	p.facts.Truncated = buffer.Len() > MaxBytes
+	p.facts.Truncated = buffer.Len() > MaxBytes || len(p.rest) > 0
 	return p.finish(), nil
+}
+
+// recycle drops a large buffer, or a few large pages would leave every worker holding one.
+func recycle(buffer *bytes.Buffer) {
+	if buffer.Cap() <= 1<<20 {
+		buffer.Reset()
+		buffers.Put(buffer)
+	}
 }
 
 // FromHeader returns the facts of a document that is not HTML, such as a PDF.

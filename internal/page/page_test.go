@@ -165,4 +165,8 @@ func TestALongPageIsReadInPart(t *testing.T) {
 	if !facts.Truncated || len(facts.Links) != 1 {
 		t.Errorf("got truncated %v and links %q", facts.Truncated, facts.Links)
 	}
+	facts = read(t, strings.Repeat("<img src=a>", MaxReferences)+`<img src=b>`, nil, Images)
+	if !facts.Truncated || len(facts.Images) != 1 {
+		t.Errorf("got truncated %v and images %q", facts.Truncated, facts.Images)
+	}
 }

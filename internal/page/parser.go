@@ -58,7 +58,7 @@ func (p *parser) forgetSeen() {
 func (p *parser) readHTML(data []byte) {
 	p.rest = data
 	wantContent := p.want&(Fingerprint|Text) != 0
-	for p.next() {
+	for len(p.links)+len(p.assets)+len(p.alternates)+len(p.canonicals) < MaxReferences && p.next() {
 		if p.inTemplate() {
 			continue
 		}

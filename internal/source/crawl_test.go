@@ -17,7 +17,7 @@ import (
 	"github.com/signpost/signpost/internal/testenv/nginx"
 )
 
-func crawlListing(t *testing.T, start string, options crawl.Options) []string {
+func crawlListing(t testing.TB, start string, options crawl.Options) []string {
 	t.Helper()
 	client, err := fetch.New(fetch.Options{Named: []string{start}, Backoff: time.Millisecond})
 	if err != nil {

@@ -151,7 +151,8 @@ func (l *lister) item(p Page, from string) pipeline.Item {
 		return item
 	}
 	if p.Facts.Truncated {
-		l.warnf("%s: only the first %s of this page were read", from, english.Size(page.MaxBytes))
+		l.warnf("%s: the end of this page went unread, as it has over %s or %s links and images",
+			from, english.Size(page.MaxBytes), english.Number(page.MaxReferences))
 	}
 	item.LastModified, item.Alternates, item.Fingerprint = p.Facts.Modified, p.Facts.Alternates, p.Facts.Fingerprint
 	for _, url := range p.Facts.Images {
