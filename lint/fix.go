@@ -82,8 +82,7 @@ func (c *robotsCheck) rewrite(replace func(*draft) []string) string {
 	out.Grow(len(c.data))
 	usualEnd := "\n"
 	for line := range c.file.Lines() {
-		body := strings.TrimRight(line.Raw, "\r\n")
-		mark, end := strings.TrimSuffix(body, line.Text), line.Raw[len(body):]
+		end := line.Raw[len(strings.TrimRight(line.Raw, "\r\n")):]
 		usualEnd = cmp.Or(end, usualEnd)
 		var lines []string
 		if d := c.line(line.Number); d != nil {
@@ -91,9 +90,12 @@ func (c *robotsCheck) rewrite(replace func(*draft) []string) string {
 		}
 		if lines == nil {
 			out.WriteString(line.Raw)
-		} else {
-			out.WriteString(mark + strings.Join(lines, usualEnd) + end)
+			continue
 		}
+		if line.Number == 1 && strings.HasPrefix(line.Raw, "\uFEFF") {
+			out.WriteString("\uFEFF")
+		}
+		out.WriteString(strings.Join(lines, usualEnd) + end)
 	}
 	return out.String()
 }

@@ -32,6 +32,9 @@ func (c *robotsCheck) checkEffects() {
 	c.checkInheritance()
 	c.checkDeadRules()
 	c.checkDisagreements()
+	if c.Engines.Has(engine.Baidu) {
+		c.checkOrderForBaidu()
+	}
 }
 
 // examplePath returns a path that a rule's value matches.
@@ -244,5 +247,17 @@ func (c *robotsCheck) checkDisagreements() {
 			reported[allow] = true
 			c.add(allow, s)
 		}
+	}
+}
+
+// checkOrderForBaidu looks for rules that would lose if Baidu took the first match, as it once said it did.
+func (c *robotsCheck) checkOrderForBaidu() {
+	for _, change := range c.file.For(engine.Baidu.Crawler()).OrderMatters() {
+		longest, first := c.line(change.Old.Line), c.line(change.New.Line)
+		c.add(longest, slip{
+			code: RobotsEnginesDisagree, severity: Note, engines: engine.SetOf(engine.Baidu),
+			message: fmt.Sprintf("this is the longest rule for %.80s, but %.60q at line %d is the first: Baidu once said that the first decides", change.Path, change.New.Rule, first.Number),
+			help:    "put the longer rule first, which suits every engine",
+		})
 	}
 }

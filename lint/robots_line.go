@@ -44,6 +44,7 @@ func newDraft(line robots.Line) *draft {
 		d.checkStrayText(strings.TrimRightFunc(trimmed, isUnseen))
 		return d
 	}
+	d.checkMark()
 	d.checkName()
 	d.checkSeparator()
 	d.checkSpaces()
@@ -106,6 +107,16 @@ func (d *draft) misread() (engine.Set, string) {
 		return engine.All, "no engine reads the line as it was meant"
 	default:
 		return engine.All &^ engine.SetOf(engine.Google), "Google reads the line, but Bing, Yandex and the others ignore it"
+	}
+}
+
+func (d *draft) checkMark() {
+	if mark := strings.TrimSuffix(strings.TrimRight(d.Raw, "\r\n"), d.Text); mark != "" && mark != "\uFEFF" {
+		engines, outcome := d.misread()
+		d.repair(slip{
+			code: RobotsBadWhitespace, severity: d.stakes(), engines: engines,
+			message: "the file starts with part of a byte-order mark: " + outcome, help: "delete the bytes before the first field",
+		})
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "9309") // the command line still wins
+	_ = flag.Set("rapid.checks", "500")
 	os.Exit(m.Run())
 }
 
@@ -82,7 +83,7 @@ func TestMatchingAgreesWithRegexp(t *testing.T) {
 
 func TestDiffAgreesWithBruteForce(t *testing.T) {
 	paths, line := allPaths(), ruleLine("a", "b", "/", "*")
-	compare := func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		rules := rapid.SliceOfN(line, 0, 7).Draw(t, "rules")
 		edited := slices.DeleteFunc(slices.Clone(rules), func(string) bool { return rapid.IntRange(0, 5).Draw(t, "drop") == 3 })
 		edited = append(edited, rapid.SliceOfN(line, 0, 2).Draw(t, "added")...)
@@ -99,10 +100,7 @@ func TestDiffAgreesWithBruteForce(t *testing.T) {
 				t.Fatalf("no such change: %+v", c)
 			}
 		}
-	}
-	for range 10 {
-		rapid.Check(t, compare)
-	}
+	})
 }
 
 func TestDeadRulesCanAllGo(t *testing.T) {

@@ -54,6 +54,15 @@ func (f *File) Disagreements(engines engine.Set) []Disagreement {
 	return found
 }
 
+// OrderMatters finds the verdicts that would change if the first rule to match
+// decided, and not the longest. If the work budget runs out, it returns what it has found.
+func (p *Policy) OrderMatters() []Change {
+	byOrder, work := p.dialect, budget(workBudget/4)
+	byOrder.Ranking = engine.First
+	changes, _ := compare(p, p.file.policy(p.crawler, byOrder), &work)
+	return changes
+}
+
 func shareGroup(a, b *Policy) bool {
 	return slices.ContainsFunc(a.groups, func(g group) bool { return b.Addresses(int(g.to)) })
 }

@@ -1,0 +1,228 @@
+package lint_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/testenv"
+	"github.com/signpost/signpost/lint"
+	"github.com/signpost/signpost/robots"
+)
+
+const forAll = "User-agent: *\n"
+
+func checkRobots(text string) []lint.Finding { return lint.Robots([]byte(text), lint.RobotsOptions{}) }
+
+// robotsOutline gives each finding as "line:column severity code".
+func robotsOutline(findings []lint.Finding) string {
+	var parts []string
+	for _, f := range findings {
+		parts = append(parts, fmt.Sprintf("%d:%d %s %s", f.Line, f.Column, f.Severity, strings.TrimPrefix(string(f.Code), "robots/")))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func aboveNote(f lint.Finding) bool { return f.Severity > lint.Note }
+
+func TestRobotsModelLabelledCases(t *testing.T) {
+	cases, err := os.ReadFile("testdata/robots-findings.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(cases)) {
+		var c struct {
+			Text string
+			Want []struct {
+				Code lint.Code
+				Line int
+			}
+		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		got := checkRobots(c.Text)
+		for _, want := range c.Want {
+			if !slices.ContainsFunc(got, func(f lint.Finding) bool { return f.Code == want.Code && (want.Line == 0 || f.Line == want.Line) }) {
+				t.Errorf("%q: got %s, want %v", c.Text, robotsOutline(got), want)
+			}
+		}
+		if len(c.Want) == 0 && slices.ContainsFunc(got, aboveNote) {
+			t.Errorf("%q: got %s", c.Text, robotsOutline(got))
+		}
+	}
+}
+
+func TestRobotsFindings(t *testing.T) {
+	for text, want := range map[string]string{
+		forAll + "Disаllow: /a":                    "2:1 error misspelled-field",
+		forAll + "Disallow-all: /a":                "2:1 error misspelled-field",
+		forAll + "Disallow\xA3\xBA/a":              "2:9 error bad-separator",
+		forAll + "Disallow:\u00A0/a":               "2:10 error bad-whitespace",
+		forAll + "Disallow: /a/（后台）":               "2:14 error trailing-note",
+		forAll + "Disallow: /annual report":        "2:19 error trailing-note",
+		forAll + "Disallow: / private":             "2:13 error trailing-note",
+		forAll + "Disallow: admin/":                "2:11 error bad-path",
+		forAll + "Disallow: /аdmin/":               "2:12 error bad-path",
+		forAll + "Disallow: /\xBA\xF3\xCC\xA8/":    "2:11 error bad-path",
+		forAll + "Disallow: /\xEF\xEE\xE8\xF1\xEA": "2:11 error bad-path",
+		forAll + "Disallow: /поиск":                "2:11 warning bad-path",
+		forAll + "Disallow: /p/[0-9]+":             "2:14 warning bad-path",
+		forAll + "Disallow: /#/admin":              "2:1 error blocks-everything, 2:12 error bad-path",
+		forAll + "Disallow: /a\n/b":                "3:1 warning bad-path",
+		forAll + "Noindex: /a":                     "2:1 warning ignored-directive",
+		forAll + "Crawl-delay: 5":                  "2:1 note ignored-directive",
+		forAll + "Clean-param: a&&b":               "2:14 warning bad-value",
+		forAll + "Allow: /a\nDisallow: /a":         "2:8 note dead-rule, 3:11 warning dead-rule",
+		forAll + "Allow: /only":                    "2:8 note dead-rule",
+		forAll + "Disallow: /\nDisallow:":          "2:1 error blocks-everything, 3:1 warning engines-disagree",
+		forAll + "Disallow: /_next/":               "2:11 warning blocks-assets",
+		forAll + "Disallow: /bin/\nAllow: /*.js*":  "3:1 note engines-disagree",
+
+		"User-agnet: a\nDisallow: /a":                                     "1:1 error misspelled-field",
+		"User-agent: Baidu\nDisallow: /a":                                 "1:13 warning unknown-agent",
+		"User-agent: Уandex\nDisallow: /a":                                "1:13 error unknown-agent",
+		"User-agent:\nDisallow: /a":                                       "1:1 warning bad-value",
+		"User-agent: Yandex\nDisallow: /":                                 "2:1 note blocks-everything",
+		"User-agent: Yandex\n\nUser-agent: b\nDisallow: /a":               "1:1 warning merged-groups",
+		"User-agent: bingbot\nCrawl-delay: 1\n" + forAll + "Allow: ":      "",
+		"User-agent: bingbot\nCrawl-delay: 1\nUser-agent: b\nDisallow: /": "1:1 error merged-groups, 4:1 error blocks-everything",
+		"Sitemap: example.com/s.xml":                                      "1:10 error relative-sitemap",
+		"Sitemap: https:///s.xml":                                         "1:10 error bad-value",
+		"Not found":                                                       "0:0 error not-robots",
+		"\xFF\xFEU\x00s\x00":                                              "0:0 error not-robots",
+		"<pre>\n" + forAll + "Disallow: /a\n</pre>":                       "0:0 warning not-robots",
+		forAll + strings.Repeat("# padding\n", 200_000):                   "0:0 error too-large",
+	} {
+		if got := robotsOutline(checkRobots(text)); got != want {
+			t.Errorf("%.70q:\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestSoundRobotsFilesDrawNothing(t *testing.T) {
+	for _, text := range []string{
+		"# only a comment, in GBK: \xBA\xF3\xCC\xA8\n",
+		"\uFEFFuser-agent:*\r\n\tDISALLOW : /a # why\r\nAllow: /\r\n",
+		forAll + "Disallow: /wiki/Go_(game)\nDisallow: /a,b\nDisallow: /*.json$\nDisallow: /(S(*))/",
+		forAll + "Disallow: /\nAllow: /$\nAllow: /public/",
+		forAll + "Disallow: /a\n\nUser-agent: Googlebot\nDisallow:\n\nUser-agent: GPTBot\nUser-agent: MJ12bot\nDisallow: /",
+		forAll + "Disallow: /a\n\nUser-agent: Googlebot\nDisallow: /a\nDisallow: /b",
+		"User-agent: Sogou web spider\n# and\nUser-agent: 360Spider\nUser-agent: msrbot\nDisallow: /",
+		"User-agent: Yandex\nClean-param: ref&sid /a/*.php\n\nUser-agent: GPTBot\nDisallow: /",
+		"User-agent: bingbot\nCrawl-delay: 0.5\nDisallow:\nContent-Usage: train-ai=n\nLicense: https://example.com/l.xml",
+	} {
+		if got := checkRobots(text); len(got) > 0 {
+			t.Errorf("%q: %s", text, robotsOutline(got))
+		}
+	}
+}
+
+func TestRobotsFindingsFollowTheEnginesAimedAt(t *testing.T) {
+	for _, x := range []struct {
+		text    string
+		engines engine.Set
+		want    string
+	}{
+		{forAll + "Disallow: /a\nAllow: /a/b\nDisalow: /c", engine.SetOf(engine.Google), "4:1 note misspelled-field"},
+		{forAll + "Disallow: /page\nAllow: /pag*", engine.SetOf(engine.Google, engine.Bing), ""},
+		{"User-agent: Baiduspider\nDisallow: /", engine.Default, ""},
+		{"User-agent: Baiduspider\nDisallow: /", engine.All, "2:1 note blocks-everything"},
+		{forAll + "Disallow: /a\nAllow: /a/b", engine.Default | engine.SetOf(engine.Baidu), "3:1 note engines-disagree"},
+	} {
+		if got := robotsOutline(lint.Robots([]byte(x.text), lint.RobotsOptions{Engines: x.engines})); got != x.want {
+			t.Errorf("%q: got %s, want %s", x.text, got, x.want)
+		}
+	}
+}
+
+func TestManyRobotsFindingsOfAKindAreFolded(t *testing.T) {
+	got := checkRobots(forAll + strings.Repeat("Noindex: /a\n", 1000))
+	if last := got[len(got)-1]; len(got) > 20 || len(got)-1+last.Count != 1000 || len(last.Examples) == 0 {
+		t.Errorf("%d findings, and the last is %+v", len(got), last)
+	}
+}
+
+func TestSlipsThatBearOnAVerdict(t *testing.T) {
+	const text = "Disallow: /early\n" + forAll + "Disallow：/a\nDisalow: /b\nDisallow: c/\nDisallow: /d\nUser-agnet: Other\nDisallow: /e\n" +
+		"User-agent: Slow\nCrawl-delay: 1\nUser-agent: Bad\nDisallow: /"
+	for _, x := range []struct {
+		agent, url string
+		line       int
+	}{
+		{"Googlebot", "/early", 1}, {"Googlebot", "/a", 3}, {"Googlebot", "/b", 4}, {"Googlebot", "/c/1", 5},
+		{"Googlebot", "/e", 7}, {"Other", "/e", 7}, {"Slow", "/z", 9},
+		{"Googlebot", "/d", 0}, {"Googlebot", "/z", 0}, {"Bad", "/a", 0},
+	} {
+		slips, _ := lint.FindSlips([]byte(text), "")
+		policy := robots.Parse([]byte(text)).For(x.agent)
+		got := slips.Bearing(policy, x.url, policy.Explain(x.url))
+		if len(got) != min(x.line, 1) || x.line > 0 && got[0].Line != x.line {
+			t.Errorf("%s on %s: got %s, want line %d", x.agent, x.url, robotsOutline(got), x.line)
+		}
+		if again := slips.Bearing(policy, x.url, policy.Explain(x.url)); len(again) > 0 {
+			t.Errorf("%s on %s: got %s again", x.agent, x.url, robotsOutline(again))
+		}
+	}
+}
+
+func TestRobotsExamplesOfTheManual(t *testing.T) {
+	page, err := os.ReadFile("../docs/findings-robots.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sections := strings.Split(strings.ReplaceAll(string(page), "\r\n", "\n"), "\n## ")[1:]
+	if len(sections) != 21 {
+		t.Errorf("the page has %d codes", len(sections))
+	}
+	example := regexp.MustCompile("(?s)```robots\n(.*?)```")
+	more := regexp.MustCompile(`(?m)^(.*\n)# \.\.\. and 40,000 more\n`)
+	for _, section := range sections {
+		code, _, _ := strings.Cut(section, "\n")
+		if lint.Code(code) == lint.MisplacedRobots("").Code {
+			continue
+		}
+		blocks := example.FindAllStringSubmatch(section, -1)
+		if len(blocks) != 2 {
+			t.Fatalf("%s has %d examples", code, len(blocks))
+		}
+		bad := checkRobots(more.ReplaceAllString(blocks[0][1], strings.Repeat("$1", 40_000)))
+		if !slices.ContainsFunc(bad, func(f lint.Finding) bool { return string(f.Code) == code }) {
+			t.Errorf("%s: the bad example draws %s", code, robotsOutline(bad))
+		}
+		if good := checkRobots(blocks[1][1]); len(good) > 0 {
+			t.Errorf("%s: the good example draws %s", code, robotsOutline(good))
+		}
+	}
+}
+
+func TestRobotsOnRealFiles(t *testing.T) {
+	paths, _ := filepath.Glob(testenv.Shared(t, "robots/corpus/*"))
+	faulty := 0
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if slices.ContainsFunc(checkRobots(string(data)), aboveNote) {
+			faulty++
+		}
+		checkFixIsSettled(t, string(data))
+	}
+	if len(paths) < 1000 || faulty > len(paths)*3/10 {
+		t.Errorf("%d of %d files draw a warning or an error", faulty, len(paths))
+	}
+}
+
+func ExampleRobots() {
+	for _, f := range lint.Robots([]byte("User-agent: *\nDisalow: /admin/\n"), lint.RobotsOptions{File: "robots.txt"}) {
+		fmt.Printf("%s:%d:%d: %s: %s\n", f.File, f.Line, f.Column, f.Code, f.Help)
+	}
+	// Output: robots.txt:2:1: robots/misspelled-field: write "Disallow"
+}
