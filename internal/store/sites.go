@@ -71,15 +71,22 @@ func (s *Store) SiteByID(ctx context.Context, id int64) (Site, error) {
 	return scanSite(s.reader.QueryRowContext(ctx, `SELECT `+siteColumns+` FROM sites WHERE id = $1`, id))
 }
 
-// Sites returns, in order, the sites whose main domain comes after the given one and that have
-// search in any of their domains.
-func (s *Store) Sites(ctx context.Context, search, after string, limit int) ([]Site, error) {
-	pattern := "%" + strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`).Replace(strings.ToLower(search)) + "%"
+// Query picks a page of sites.
+type Query struct {
+	Only   string // a main domain, or empty for any
+	Search string // part of any of a site's domains
+	After  string // a main domain
+	Limit  int
+}
+
+// Sites returns the sites that a query picks, in the order of their main domains.
+func (s *Store) Sites(ctx context.Context, q Query) ([]Site, error) {
+	pattern := "%" + strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`).Replace(strings.ToLower(q.Search)) + "%"
 	return collect(each(ctx, s.reader, scanSite, `
 		SELECT `+siteColumns+` FROM sites
-		WHERE domain > $1 AND EXISTS (
-			SELECT 1 FROM domains WHERE site_id = id AND (name LIKE $2 ESCAPE '!' OR unicode_name LIKE $2 ESCAPE '!'))
-		ORDER BY domain LIMIT $3`, after, pattern, limit))
+		WHERE $1 IN ('', domain) AND domain > $2 AND EXISTS (
+			SELECT 1 FROM domains WHERE site_id = id AND (name LIKE $3 ESCAPE '!' OR unicode_name LIKE $3 ESCAPE '!'))
+		ORDER BY domain LIMIT $4`, q.Only, q.After, pattern, q.Limit))
 }
 
 // SaveSite lets edit change a site's Settings and BaiduToken, while no one else can. A site that

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/riverqueue/river/riverdriver"
@@ -110,6 +111,16 @@ func (j fromJSON) Scan(column any) error {
 		return fmt.Errorf("found %T in place of JSON text", column)
 	}
 	return json.Unmarshal([]byte(text), j.into)
+}
+
+// fromMillis is a scan target for a time. NULL leaves the time zero.
+type fromMillis struct{ into *time.Time }
+
+func (m fromMillis) Scan(column any) error {
+	if millis, ok := column.(int64); ok {
+		*m.into = time.UnixMilli(millis).UTC()
+	}
+	return nil
 }
 
 type row interface{ Scan(...any) error }

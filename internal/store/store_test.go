@@ -119,7 +119,7 @@ func TestSavesAtOnceEachSeeTheLastAndBecomeVersions(t *testing.T) {
 		site := must(withMirrors(t, s, "a.example")) // no change, so no version
 		equal(t, site.Version, 8)
 		equal(t, strings.Count(site.RobotsText, "#"), 8)
-		versions := must(s.Versions(t.Context(), site.ID, 4, 2))
+		versions := must(s.Saves(t.Context(), site.ID, 4, 2))
 		equal(t, []int64{versions[0].Number, versions[1].Number}, []int64{3, 2})
 		equal(t, strings.Count(must(s.Version(t.Context(), site.ID, 3)).RobotsText, "#"), 3)
 	})
@@ -131,7 +131,7 @@ func TestSearchFindsAnyDomainInEitherSpelling(t *testing.T) {
 		must(withMirrors(t, s, "b.example"))
 		must(withMirrors(t, s, "xn--e1afmkfd.xn--p1ai"))
 		find := func(search, after string) (domains []string) {
-			for _, site := range must(s.Sites(t.Context(), search, after, 2)) {
+			for _, site := range must(s.Sites(t.Context(), Query{Search: search, After: after, Limit: 2})) {
 				domains = append(domains, site.Domain)
 			}
 			return domains

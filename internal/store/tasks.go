@@ -40,10 +40,7 @@ func (s *Store) Tasks(ctx context.Context, id int64) (map[Kind]Task, error) {
 		Task
 	}
 	scan := func(r row) (t keyed, err error) {
-		var due sql.NullInt64
-		if err = r.Scan(&t.kind, &t.Running, &due, fromJSON{&t.Last}); due.Valid {
-			t.Due = time.UnixMilli(due.Int64).UTC()
-		}
+		err = r.Scan(&t.kind, &t.Running, fromMillis{&t.Due}, fromJSON{&t.Last})
 		return t, err
 	}
 	tasks := map[Kind]Task{}
