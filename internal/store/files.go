@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -19,83 +21,93 @@ const (
 // ErrOvertaken means that someone else wrote the site's state first: read it again, and start over.
 var ErrOvertaken = errors.New("another build came first")
 
-// File is a file ready to be stored. It is packed, so that a build can hold all its files in memory.
+// File is a file on its way to the store. It packs what is written to it, so that a build can hold all
+// its files in memory.
 type File struct {
-	name   string
-	hash   uint64
-	packed []byte
+	packer *s2.Writer
+	packed bytes.Buffer
+	hasher xxh3.Hasher
 }
 
-// NewFile packs a copy of body.
-func NewFile(name string, body []byte) File {
-	// Encode leaves room for the worst case, which the copy drops.
-	return File{name, xxh3.Hash(body), append([]byte(nil), s2.Encode(nil, body)...)}
+const fileBlock = 64 << 10
+
+// NewFile returns an empty file.
+func NewFile() *File {
+	f := &File{}
+	f.packer = s2.NewWriter(&f.packed, s2.WriterConcurrency(1), s2.WriterBlockSize(fileBlock))
+	return f
 }
 
-// ReadFile returns a file of a site, and its hash.
-func (s *Store) ReadFile(ctx context.Context, id int64, name string) (body []byte, hash uint64, err error) {
+func (f *File) Write(p []byte) (int, error) {
+	_, _ = f.hasher.Write(p) // it never fails
+	return f.packer.Write(p)
+}
+
+// Files holds files by name.
+type Files map[string]*File
+
+// OpenFile returns the content of a site's file, and its hash.
+func (s *Store) OpenFile(ctx context.Context, id int64, name string) (content io.Reader, hash uint64, err error) {
 	var packed []byte
 	var signed int64
 	err = s.reader.QueryRowContext(ctx, `SELECT packed, hash FROM files WHERE site_id = $1 AND name = $2`, id, name).Scan(&packed, &signed)
-	if err != nil {
-		return nil, 0, notFound(err)
-	}
-	body, err = s2.Decode(nil, packed)
-	return body, uint64(signed), err
+	return s2.NewReader(bytes.NewReader(packed), s2.ReaderMaxBlockSize(fileBlock), s2.ReaderAllocBlock(min(len(packed)+1024, fileBlock))), uint64(signed), notFound(err)
 }
 
 // SaveFiles stores files that are neither sitemaps nor the state.
-func (s *Store) SaveFiles(ctx context.Context, id int64, files ...File) error {
+func (s *Store) SaveFiles(ctx context.Context, id int64, files Files) error {
 	return s.write(ctx, func(tx *transaction) {
 		tx.lockSite(id)
-		for _, file := range files {
-			tx.saveFile(id, file)
+		for name, file := range files {
+			tx.saveFile(id, name, file)
 		}
 	})
 }
 
-func (tx *transaction) saveFile(id int64, file File) {
+func (tx *transaction) saveFile(id int64, name string, file *File) {
+	tx.fail(file.packer.Close())
 	tx.exec(`INSERT INTO files VALUES ($1, $2, $3, $4)
 		ON CONFLICT (site_id, name) DO UPDATE SET hash = excluded.hash, packed = excluded.packed`,
-		id, file.name, int64(file.hash), file.packed)
+		id, name, int64(file.hasher.Sum64()), file.packed.Bytes())
 }
 
 // SaveState replaces a site's state, unless it has changed since the site was read.
-func (s *Store) SaveState(ctx context.Context, read Site, state []byte) error {
+func (s *Store) SaveState(ctx context.Context, read Site, state *File) error {
 	return s.write(ctx, func(tx *transaction) { tx.advanceState(read, state) })
 }
 
 // advanceState locks a site and returns it as it is now. A nil state leaves the stored one in place.
-func (tx *transaction) advanceState(read Site, state []byte) Site {
+func (tx *transaction) advanceState(read Site, state *File) Site {
 	site := tx.lockSite(read.ID)
 	if site.StateVersion != read.StateVersion {
 		tx.fail(ErrOvertaken)
 	}
-	tx.exec(`UPDATE sites SET state_version = state_version + 1 WHERE id = $1`, site.ID)
+	site.StateVersion++
+	tx.exec(`UPDATE sites SET state_version = $2 WHERE id = $1`, site.ID, site.StateVersion)
 	if state != nil {
-		tx.saveFile(site.ID, NewFile(StateFile, state))
+		tx.saveFile(site.ID, StateFile, state)
 	}
 	return site
 }
 
 // Edition is what one build made.
 type Edition struct {
-	Sitemaps []File
+	Sitemaps Files
 	Listed   int64
-	State    []byte // nil if the build kept none
+	State    *File // nil if it has not changed
 	Outcome  Outcome
 	Next     time.Time // when to build again though nothing changes; zero for never
 }
 
 // Publish replaces a site's sitemaps and its state together, unless the state has changed since the
-// site was read.
-func (s *Store) Publish(ctx context.Context, read Site, edition Edition) error {
-	return s.write(ctx, func(tx *transaction) {
-		site := tx.advanceState(read, edition.State)
+// site was read. It returns the site as it then is.
+func (s *Store) Publish(ctx context.Context, read Site, edition Edition) (site Site, err error) {
+	err = s.write(ctx, func(tx *transaction) {
+		site = tx.advanceState(read, edition.State)
 		hashes := make(map[string]uint64, len(edition.Sitemaps))
-		for _, file := range edition.Sitemaps {
-			if hashes[file.name] = file.hash; site.Sitemaps[file.name] != file.hash {
-				tx.saveFile(site.ID, file)
+		for name, file := range edition.Sitemaps {
+			if hashes[name] = file.hasher.Sum64(); site.Sitemaps[name] != hashes[name] {
+				tx.saveFile(site.ID, name, file)
 			}
 		}
 		for name := range site.Sitemaps {
@@ -103,8 +115,8 @@ func (s *Store) Publish(ctx context.Context, read Site, edition Edition) error {
 				tx.exec(`DELETE FROM files WHERE site_id = $1 AND name = $2`, site.ID, name)
 			}
 		}
-		tx.exec(`UPDATE sites SET built = $2, listed = $3, sitemaps = $4 WHERE id = $1`,
-			site.ID, read.Revision, edition.Listed, tx.toJSON(hashes))
+		site.Built, site.Listed, site.Sitemaps = read.Revision, edition.Listed, hashes
+		tx.exec(`UPDATE sites SET built = $2, listed = $3, sitemaps = $4 WHERE id = $1`, site.ID, site.Built, site.Listed, tx.toJSON(hashes))
 		tx.record(site.ID, Build, edition.Outcome)
 		if site.Revision == read.Revision {
 			tx.setDue(site.ID, Build, edition.Next)
@@ -114,4 +126,5 @@ func (s *Store) Publish(ctx context.Context, read Site, edition Edition) error {
 		}
 		tx.announce(site.ID)
 	})
+	return site, err
 }

@@ -111,6 +111,10 @@ func (s *Store) SaveSite(ctx context.Context, domain, author string, edit func(*
 			tx.reschedule(id, Crawl, old.Crawl, site.Crawl)
 			tx.reschedule(id, Audit, old.Audit, site.Audit)
 		}
+		// A crawl passes over what the rules block, so new rules may open pages that it has never seen.
+		if site.Crawl != Off && site.RobotsText != old.RobotsText {
+			tx.request(id, Crawl, time.Now().Add(5*time.Minute))
+		}
 		if site.Notifies() && (site.IndexNow != old.IndexNow || site.BaiduToken != old.BaiduToken) {
 			tx.request(id, Notify, time.Now())
 		}

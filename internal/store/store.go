@@ -73,14 +73,11 @@ func (tx *transaction) fail(err error) {
 }
 
 // exec runs a statement and returns how many rows it changed.
-func (tx *transaction) exec(query string, args ...any) int64 {
+func (tx *transaction) exec(query string, args ...any) (rows int64) {
 	if tx.err != nil {
 		return 0
 	}
-	return tx.rowsChanged(tx.sql.ExecContext(tx.ctx, query, args...))
-}
-
-func (tx *transaction) rowsChanged(result sql.Result, err error) (rows int64) {
+	result, err := tx.sql.ExecContext(tx.ctx, query, args...)
 	if err == nil {
 		rows, err = result.RowsAffected()
 	}
@@ -125,8 +122,12 @@ func (m fromMillis) Scan(column any) error {
 
 type row interface{ Scan(...any) error }
 
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
 // each yields the rows of a query, all from one snapshot of the database.
-func each[T any](ctx context.Context, db *sql.DB, scan func(row) (T, error), query string, args ...any) iter.Seq2[T, error] {
+func each[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var none T
 		rows, err := db.QueryContext(ctx, query, args...)

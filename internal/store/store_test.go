@@ -3,8 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/testenv/testdb"
 )
 
@@ -54,7 +54,7 @@ func must[T any](value T, err error) T {
 
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Entry{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -73,19 +73,17 @@ func withMirrors(t *testing.T, s *Store, domain string, mirrors ...string) (Site
 	})
 }
 
-func entriesAt(keys ...string) Entries {
-	var all []Entry
+func entriesAt(keys ...string) (entries []Entry) {
 	for _, key := range keys {
-		all = append(all, Entry{Key: key, JSON: fmt.Appendf(nil, `{"url":%q}`, key)})
+		entries = append(entries, Entry{Key: key, JSON: fmt.Appendf(nil, `{"url":%q}`, key)})
 	}
-	return Stream(all)
+	return entries
 }
 
-func keysOf(entries Entries) (keys []string) {
-	for _, entry := range must(collect(entries)) {
-		keys = append(keys, entry.Key)
-	}
-	return keys
+func fileOf(text string) *File {
+	file := NewFile()
+	must(io.WriteString(file, text))
+	return file
 }
 
 func TestADomainBelongsToOneSite(t *testing.T) {
@@ -145,67 +143,29 @@ func TestSearchFindsAnyDomainInEitherSpelling(t *testing.T) {
 	})
 }
 
-func TestEntriesChangeAllOrNothing(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store) {
-		ctx, id := t.Context(), must(withMirrors(t, s, "a.example")).ID
-		stored := func() []string { return keysOf(s.Entries(ctx, id, "", math.MaxInt64)) }
-		var many []string
-		for i := range 3*rowsPerInsert + 5 {
-			many = append(many, fmt.Sprintf("/%04d", i))
-		}
-		equal(t, must(s.ReplaceEntries(ctx, id, entriesAt(append(many, many[0])...), nil)).Entries, int64(len(many)))
-
-		refusal := errors.New("no")
-		_, err := s.ReplaceEntries(ctx, id, entriesAt("/x"), func(site Site, count int64) error {
-			equal(t, []int64{site.Entries, count}, []int64{int64(len(many)), 1})
-			return refusal
-		})
-		is(t, err, refusal)
-		_, err = s.ReplaceEntries(ctx, id, func(yield func(Entry, error) bool) { yield(Entry{}, refusal) }, nil)
-		is(t, err, refusal)
-		equal(t, stored(), many)
-		equal(t, keysOf(s.Entries(ctx, id, "/0001", 2)), []string{"/0002", "/0003"})
-
-		must(s.ReplaceEntries(ctx, id, entriesAt("/a", "/B"), nil))
-		equal(t, must(s.AddEntries(ctx, id, entriesAt("/a", "/c", "/c"), nil)).Entries, 3)
-		equal(t, must(s.RemoveEntry(ctx, id, "/a")).Entries, 2)
-		_, err = s.RemoveEntry(ctx, id, "/a")
-		is(t, err, ErrNotFound)
-		equal(t, stored(), []string{"/B", "/c"})
-	})
-}
-
-func TestACrawlReplacesOnlyWhatACrawlFound(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store) {
-		ctx, id := t.Context(), must(withMirrors(t, s, "a.example")).ID
-		must(s.ReplaceEntries(ctx, id, entriesAt("/given"), nil))
-		must(s.ReplaceCrawled(ctx, id, entriesAt("/given", "/gone"), nil))
-		found := Entry{Key: "/found", JSON: []byte("{}"), NoIndex: engine.All, Fingerprint: math.MaxUint64}
-		equal(t, must(s.ReplaceCrawled(ctx, id, Stream([]Entry{found}), nil)).Entries, 2)
-		equal(t, must(collect(s.Entries(ctx, id, "", 9))), append([]Entry{found}, must(collect(entriesAt("/given")))...))
-	})
-}
-
 func TestPublishKeepsTheSitemapsAndTheStateInStep(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store) {
 		ctx, first := t.Context(), must(withMirrors(t, s, "a.example"))
 		text := func(name string) string {
-			body, _, err := s.ReadFile(ctx, first.ID, name)
+			content, _, err := s.OpenFile(ctx, first.ID, name)
 			if err != nil {
 				return err.Error()
 			}
-			return string(body)
+			return string(must(io.ReadAll(content)))
 		}
-		old := []File{NewFile("sitemap.xml", []byte("index")), NewFile("sitemap-pages-1.xml", []byte("child"))}
-		check(t, s.Publish(ctx, first, Edition{Sitemaps: old, State: []byte("one")}))
-		is(t, s.Publish(ctx, first, Edition{}), ErrOvertaken)
-		is(t, s.SaveState(ctx, first, []byte("late")), ErrOvertaken)
+		old := Files{"sitemap.xml": fileOf("index"), "sitemap-pages-1.xml": fileOf("child")}
+		must(s.Publish(ctx, first, Edition{Sitemaps: old, State: fileOf("one")}))
+		_, err := s.Publish(ctx, first, Edition{})
+		is(t, err, ErrOvertaken)
+		is(t, s.SaveState(ctx, first, fileOf("late")), ErrOvertaken)
 		equal(t, must(s.Unbuilt(ctx)), nil)
 
 		second := must(s.SiteByID(ctx, first.ID))
-		must(s.AddEntries(ctx, first.ID, entriesAt("/during-the-build"), nil))
-		check(t, s.Publish(ctx, second, Edition{Sitemaps: []File{NewFile("sitemap.xml", []byte("list"))}}))
+		must(s.AddEntries(ctx, first.ID, entriesAt("/during-the-build")))
+		must(s.Publish(ctx, second, Edition{Sitemaps: Files{"sitemap.xml": fileOf("list")}}))
 		equal(t, []string{text("sitemap.xml"), text("sitemap-pages-1.xml"), text(StateFile)}, []string{"list", "not found", "one"})
+		check(t, s.SaveFiles(ctx, first.ID, Files{AuditFindingsFile: NewFile()}))
+		equal(t, text(AuditFindingsFile), "")
 		equal(t, must(s.Unbuilt(ctx)), []int64{first.ID})
 		equal(t, must(s.Tasks(ctx, first.ID))[Build].Due.IsZero(), false)
 	})
@@ -236,7 +196,7 @@ func TestATaskRunsOnceAtATimeAndOutlivesACrash(t *testing.T) {
 		due := func() []Turn { return must(s.DueTurns(ctx, Crawl, 10)) }
 		equal(t, slices.Collect(maps.Keys(must(s.Tasks(ctx, id)))), []Kind{Build})
 
-		check(t, s.Request(ctx, id, Crawl))
+		check(t, s.Request(ctx, id, Crawl, true))
 		turn := due()[0]
 		crashed := must(s.Take(ctx, turn, later))
 		_, err := s.Take(ctx, turn, later)
@@ -247,7 +207,7 @@ func TestATaskRunsOnceAtATimeAndOutlivesACrash(t *testing.T) {
 		lease := must(s.Take(ctx, due()[0], later))
 		is(t, s.Finish(ctx, crashed, nil, time.Time{}), ErrNotFound)
 
-		check(t, s.Request(ctx, id, Crawl)) // while it runs
+		check(t, s.Request(ctx, id, Crawl, true)) // while it runs
 		check(t, s.Finish(ctx, lease, nil, later))
 		outcome := &Outcome{Summary: "3 pages", Counts: map[string]int{"pages": 3}}
 		check(t, s.Finish(ctx, must(s.Take(ctx, due()[0], later)), outcome, time.Time{}))

@@ -23,6 +23,8 @@ type Task struct {
 	Running bool      `json:"running"`
 	Due     time.Time `json:"due,omitzero"`
 	Last    *Outcome  `json:"last,omitzero"`
+
+	AllowShrink bool `json:"allowShrink,omitzero"` // for the next run alone
 }
 
 // Outcome is how a run ended.
@@ -40,11 +42,11 @@ func (s *Store) Tasks(ctx context.Context, id int64) (map[Kind]Task, error) {
 		Task
 	}
 	scan := func(r row) (t keyed, err error) {
-		err = r.Scan(&t.kind, &t.Running, fromMillis{&t.Due}, fromJSON{&t.Last})
+		err = r.Scan(&t.kind, &t.Running, fromMillis{&t.Due}, fromJSON{&t.Last}, &t.AllowShrink)
 		return t, err
 	}
 	tasks := map[Kind]Task{}
-	for t, err := range each(ctx, s.reader, scan, `SELECT kind, lease > $2, due, outcome FROM tasks WHERE site_id = $1`, id, time.Now().UnixMilli()) {
+	for t, err := range each(ctx, s.reader, scan, `SELECT kind, lease > $2, due, outcome, allow_shrink FROM tasks WHERE site_id = $1`, id, time.Now().UnixMilli()) {
 		if err != nil {
 			return nil, err
 		}
@@ -54,10 +56,11 @@ func (s *Store) Tasks(ctx context.Context, id int64) (map[Kind]Task, error) {
 }
 
 // Request makes a task due now.
-func (s *Store) Request(ctx context.Context, id int64, kind Kind) error {
+func (s *Store) Request(ctx context.Context, id int64, kind Kind, allowShrink bool) error {
 	return s.write(ctx, func(tx *transaction) {
 		tx.lockSite(id)
 		tx.request(id, kind, time.Now())
+		tx.exec(`UPDATE tasks SET allow_shrink = $3 WHERE site_id = $1 AND kind = $2`, id, string(kind), allowShrink)
 	})
 }
 
@@ -80,7 +83,7 @@ func (tx *transaction) reschedule(id int64, kind Kind, old, schedule Schedule) {
 
 // setDue overrules whatever a run in progress would have chosen.
 func (tx *transaction) setDue(id int64, kind Kind, at time.Time) {
-	tx.exec(`UPDATE tasks SET requests = requests + 1, due = $3 WHERE site_id = $1 AND kind = $2`, id, string(kind), orNever(at))
+	tx.exec(`UPDATE tasks SET requests = requests + 1, due = $3, allow_shrink = FALSE WHERE site_id = $1 AND kind = $2`, id, string(kind), orNever(at))
 }
 
 func (tx *transaction) record(id int64, kind Kind, outcome Outcome) {
@@ -148,7 +151,7 @@ func (s *Store) Finish(ctx context.Context, lease Lease, outcome *Outcome, next 
 		if outcome != nil {
 			tx.record(lease.SiteID, lease.Task, *outcome)
 		}
-		tx.exec(`UPDATE tasks SET due = $4 WHERE site_id = $1 AND kind = $2 AND requests = $3`,
+		tx.exec(`UPDATE tasks SET due = $4, allow_shrink = FALSE WHERE site_id = $1 AND kind = $2 AND requests = $3`,
 			lease.SiteID, string(lease.Task), lease.requests, orNever(next))
 	})
 }

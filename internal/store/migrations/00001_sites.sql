@@ -46,32 +46,33 @@ CREATE TABLE versions (
     PRIMARY KEY (site_id, version)
 );
 
+-- A row is a chunk: a run of one site's entries.
 CREATE TABLE entries (
-    site_id     BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
-    url_key     BYTEA NOT NULL, -- bytes, so that both databases sort it alike
-    entry       BYTEA NOT NULL,
-    crawled     BOOLEAN NOT NULL,
-    noindex     SMALLINT NOT NULL,
-    fingerprint BIGINT NOT NULL,
-    PRIMARY KEY (site_id, url_key)
+    site_id  BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
+    last_key BYTEA NOT NULL, -- bytes, so that both databases sort it as Go does
+    count    INTEGER NOT NULL,
+    size     INTEGER NOT NULL,
+    packed   BYTEA NOT NULL,
+    PRIMARY KEY (site_id, last_key)
 );
 
 CREATE TABLE files (
     site_id BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
     name    TEXT NOT NULL,
     hash    BIGINT NOT NULL,
-    packed  BYTEA NOT NULL,
+    packed  BYTEA,
     PRIMARY KEY (site_id, name)
 );
 
 CREATE TABLE tasks (
-    site_id  BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
-    kind     TEXT NOT NULL,
-    due      BIGINT,
-    requests BIGINT NOT NULL DEFAULT 0,
-    runs     BIGINT NOT NULL DEFAULT 0,
-    lease    BIGINT NOT NULL DEFAULT 0,
-    outcome  TEXT NOT NULL DEFAULT 'null',
+    site_id      BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
+    kind         TEXT NOT NULL,
+    due          BIGINT,
+    requests     BIGINT NOT NULL DEFAULT 0, -- tells a run that due was set again meanwhile
+    allow_shrink BOOLEAN NOT NULL DEFAULT FALSE,
+    runs         BIGINT NOT NULL DEFAULT 0,
+    lease        BIGINT NOT NULL DEFAULT 0,
+    outcome      TEXT NOT NULL DEFAULT 'null',
     PRIMARY KEY (site_id, kind)
 );
 CREATE INDEX tasks_due ON tasks (kind, due);

@@ -1,0 +1,129 @@
+package server
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+//go:embed templates static openapi.json
+var assets embed.FS
+
+// apiRoutes is the API, which openapi.json describes.
+func (s *Server) apiRoutes() map[string]endpoint {
+	const site = " /api/sites/{domain}"
+	return map[string]endpoint{
+		"GET /api/sites": s.listSites,
+		"GET" + site:     s.onSite(s.getSite),
+		"PUT" + site:     s.putSite,
+		"DELETE" + site:  operatorOnly(s.onSite(s.deleteSite)),
+
+		"GET" + site + "/entries":    s.onSite(s.listEntries),
+		"PUT" + site + "/entries":    s.onSite(s.replaceEntries),
+		"POST" + site + "/entries":   s.onSite(s.addEntries),
+		"DELETE" + site + "/entries": s.onSite(s.removeEntry),
+
+		"GET" + site + "/versions":                    s.onSite(s.listVersions),
+		"GET" + site + "/versions/{version}":          s.onSite(s.getVersion),
+		"POST" + site + "/versions/{version}/restore": s.onSite(s.restoreVersion),
+
+		"POST" + site + "/preview":      s.onSite(previewDraft),
+		"POST" + site + "/impact":       s.onSite(s.weighDraft),
+		"POST" + site + "/tasks/{task}": s.onSite(s.requestTask),
+		"GET" + site + "/findings":      s.onSite(s.getAuditFindings),
+
+		"POST" + site + "/token":   operatorOnly(s.onSite(s.makeSiteToken)),
+		"DELETE" + site + "/token": operatorOnly(s.onSite(s.revokeSiteToken)),
+	}
+}
+
+func (s *Server) adminHandler() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, next := range s.apiRoutes() {
+		mux.Handle(pattern, s.api(s.identified(next)))
+	}
+	mux.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, assets, "openapi.json")
+	})
+
+	mux.Handle("GET /{$}", s.page(s.identified(s.sitesPage)))
+	mux.Handle("GET /sites/{domain}", s.page(s.identified(s.onSite(settingsPage))))
+	mux.Handle("GET /sites/{domain}/audit", s.page(s.identified(s.onSite(s.auditPage))))
+	mux.Handle("GET /sign-in", s.page(func(w http.ResponseWriter, _ *http.Request) error { return showSignIn(w, http.StatusOK, "") }))
+	mux.Handle("POST /sign-in", s.page(s.signIn))
+	mux.Handle("POST /sign-out", s.page(s.signOut))
+	mux.Handle("GET /static/{file}", http.FileServerFS(assets))
+
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.HandleFunc("GET /readyz", s.ready)
+	mux.Handle("GET /metrics", promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{}))
+
+	// Hosted sites are often subdomains of the platform, where a SameSite cookie alone would not do.
+	sameOrigin := http.NewCrossOriginProtection()
+	sameOrigin.SetDenyHandler(s.api(func(http.ResponseWriter, *http.Request) error {
+		return forbiddenf("refused a request that another site's page made")
+	}))
+	return promhttp.InstrumentHandlerDuration(s.metrics.adminSeconds, withSafeHeaders(sameOrigin.Handler(mux)))
+}
+
+func withSafeHeaders(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	}
+}
+
+// handler answers anyone's request, or returns why it can't.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (s *Server) identified(next endpoint) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		who, err := s.identify(r)
+		if err != nil {
+			return err
+		}
+		return next(w, request{r, who})
+	}
+}
+
+// api shows a handler's errors as JSON.
+func (s *Server) api(next handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := next(w, r)
+		if errors.Is(err, errNoToken) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+		}
+		if err != nil {
+			told := s.explain(r, err)
+			_ = writeJSON(w, told.status, told)
+		}
+	}
+}
+
+// page shows a handler's errors as a page.
+func (s *Server) page(next handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := next(w, r); errors.Is(err, errNoToken) {
+			http.Redirect(w, r, "/sign-in", http.StatusSeeOther)
+		} else if err != nil {
+			told := s.explain(r, err)
+			_ = render(w, told.status, "problem.html", page[string]{Title: http.StatusText(told.status), Content: told.Message})
+		}
+	}
+}
+
+func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
+	if s.directory.down.Load() {
+		http.Error(w, "the database is down", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ready")
+}

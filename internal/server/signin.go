@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"time"
+
+	"github.com/alexedwards/scs/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
+
+	"github.com/signpost/signpost/internal/store"
+)
+
+const (
+	sessionCookie   = "signpost_session"
+	sessionKey      = "token-hash"
+	sessionLifetime = 12 * time.Hour
+
+	// One address may try this many tokens at once, and then one more in each interval.
+	signInBurst    = 10
+	signInInterval = 6 * time.Second
+	maxSignInBody  = 4 << 10
+)
+
+func newSessions(db *store.Store) *scs.SessionManager {
+	sessions := scs.New()
+	// scs.New starts a store in memory, with a goroutine that would outlive it.
+	if unused, ok := sessions.Store.(interface{ StopCleanup() }); ok {
+		unused.StopCleanup()
+	}
+	sessions.Store, sessions.HashTokenInStore, sessions.Lifetime = store.Sessions{Store: db}, true, sessionLifetime
+	return sessions
+}
+
+// session returns a context that holds the request's session, or an empty one.
+func (s *Server) session(r *http.Request) (context.Context, error) {
+	var id string
+	if cookie, err := r.Cookie(sessionCookie); err == nil {
+		id = cookie.Value
+	}
+	return s.sessions.Load(r.Context(), id)
+}
+
+// setSessionCookie stands in for scs's own, to be Secure just when a proxy has TLS in front of us.
+func setSessionCookie(w http.ResponseWriter, r *http.Request, id string, lifetime time.Duration) {
+	http.SetCookie(w, &http.Cookie{
+		Name: sessionCookie, Value: id, Path: "/", MaxAge: int(lifetime.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: r.Header.Get("X-Forwarded-Proto") == "https",
+	})
+}
+
+func showSignIn(w http.ResponseWriter, status int, complaint string) error {
+	return render(w, status, "sign-in.html", page[string]{Title: "Sign in", Content: complaint})
+}
+
+func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
+	attempts := s.signIns.of(r.RemoteAddr)
+	now := time.Now()
+	attempt := attempts.ReserveN(now, 1)
+	if wait := attempt.DelayFrom(now); wait > 0 {
+		attempt.CancelAt(now)
+		w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())+1))
+		return showSignIn(w, http.StatusTooManyRequests, "Too many tries. Wait a minute, and try again.")
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxSignInBody)
+	if err := r.ParseForm(); err != nil {
+		return bodyProblem(err)
+	}
+	hash := hashToken(r.PostForm.Get("token"))
+	if _, err := s.holderOf(r.Context(), hash); errors.Is(err, errNoToken) {
+		s.Log.Warn("a sign-in failed", "from", r.RemoteAddr)
+		return showSignIn(w, http.StatusUnauthorized, "That token opens nothing here. Check that you copied all of it.")
+	} else if err != nil {
+		return err
+	}
+	attempt.CancelAt(now) // only wrong tokens count
+	return s.startSession(w, r, hash)
+}
+
+func (s *Server) startSession(w http.ResponseWriter, r *http.Request, tokenHash string) error {
+	session, err := s.session(r)
+	if err == nil {
+		err = s.sessions.RenewToken(session)
+	}
+	if err != nil {
+		return err
+	}
+	s.sessions.Put(session, sessionKey, tokenHash)
+	id, _, err := s.sessions.Commit(session)
+	if err != nil {
+		return err
+	}
+	setSessionCookie(w, r, id, sessionLifetime)
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+	return nil
+}
+
+func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
+	session, err := s.session(r)
+	if err == nil {
+		err = s.sessions.Destroy(session)
+	}
+	if err != nil {
+		return err
+	}
+	setSessionCookie(w, r, "", -time.Second)
+	http.Redirect(w, r, "/sign-in", http.StatusSeeOther)
+	return nil
+}
+
+// signInLimit counts attempts by the connection's address: a header could be made up.
+type signInLimit struct {
+	byNetwork *lru.Cache[netip.Prefix, *rate.Limiter]
+}
+
+func newSignInLimit() *signInLimit {
+	byNetwork, _ := lru.New[netip.Prefix, *rate.Limiter](10_000) // fails only for a size of 0
+	return &signInLimit{byNetwork}
+}
+
+func (l *signInLimit) of(remoteAddr string) *rate.Limiter {
+	peer, _ := netip.ParseAddrPort(remoteAddr)
+	address := peer.Addr().Unmap()
+	network, _ := address.Prefix(min(address.BitLen(), 64)) // one IPv6 client has a whole /64
+	fresh := rate.NewLimiter(rate.Every(signInInterval), signInBurst)
+	if known, found, _ := l.byNetwork.PeekOrAdd(network, fresh); found {
+		return known
+	}
+	return fresh
+}

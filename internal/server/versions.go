@@ -1,0 +1,63 @@
+package server
+
+import (
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/signpost/signpost/internal/store"
+)
+
+func (s *Server) listVersions(w http.ResponseWriter, r request, site store.Site) error {
+	size, err := r.pageSize()
+	if err != nil {
+		return err
+	}
+	before := int64(math.MaxInt64)
+	if r.query("after") != "" {
+		if before, err = strconv.ParseInt(r.query("after"), 10, 64); err != nil {
+			return errBadCursor
+		}
+	}
+	saves, err := s.store.Saves(r.Context(), site.ID, before, size+1)
+	if err != nil {
+		return err
+	}
+	saves, next := cutPage(saves, size, func(save store.Save) string { return strconv.FormatInt(save.Number, 10) })
+	return writeJSON(w, http.StatusOK, struct {
+		Versions []store.Save `json:"versions"`
+		Next     string       `json:"next,omitempty"`
+	}{saves, next})
+}
+
+func (s *Server) versionInPath(r request, site store.Site) (store.Version, error) {
+	number, _ := strconv.ParseInt(r.PathValue("version"), 10, 64)
+	version, err := s.store.Version(r.Context(), site.ID, number)
+	return version, orMissing(err, "the site has versions 1 to %d", site.Version)
+}
+
+func (s *Server) getVersion(w http.ResponseWriter, r request, site store.Site) error {
+	version, err := s.versionInPath(r, site)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, version)
+}
+
+// restoreVersion saves an old version's settings as a new version. An owner's restore leaves alone
+// what only the operator may change.
+func (s *Server) restoreVersion(w http.ResponseWriter, r request, read store.Site) error {
+	version, err := s.versionInPath(r, read)
+	if err != nil {
+		return err
+	}
+	return s.save(w, r, read.Domain, func(site *store.Site) error {
+		if site.ID != read.ID {
+			return store.ErrNotFound
+		}
+		if !r.operator {
+			version.Mirrors, version.Origin = site.Mirrors, site.Origin
+		}
+		return r.adopt(site, version.Settings)
+	})
+}
