@@ -119,13 +119,16 @@ func meantField(name string) robots.Field {
 	}
 	for i, right := range fieldSkeletons {
 		field := robots.UserAgent + robots.Field(i)
-		// "Dallow" is nearest to Allow, which would turn its meaning round.
-		isSafe := field != robots.Allow || strings.HasPrefix(key, "a") || key == "llow"
-		if isSafe && (isTypoOf(key, right, 1+len(right)/7) || key == right+"ed") {
+		if (!field.IsRule() || !isEitherRule(key)) && (isTypoOf(key, right, 1+len(right)/7) || key == right+"ed") {
 			return field
 		}
 	}
 	return robots.Unknown
+}
+
+// isEitherRule reports whether a misspelled name, such as "dallow", may as well be Allow as Disallow.
+func isEitherRule(key string) bool {
+	return !strings.HasPrefix(key, "a") && key != "llow" && isTypoOf(key, "allow", 1)
 }
 
 // isTypoOf reports whether a few edits, or a swap of two neighbours, turn a lower-case word into another.

@@ -208,6 +208,10 @@ func (d *draft) checkStrayText(text string) {
 		s.severity, s.text = Warning, d.name
 		s.message = fmt.Sprintf("no engine obeys %s in robots.txt; Google stopped in 2019", d.name)
 		s.help = "use a robots meta tag or an X-Robots-Tag header, on pages that are not blocked"
+	case hasColon && isEitherRule(key):
+		s.code, s.severity, s.text = RobotsMisspelledField, Error, d.name
+		s.message = fmt.Sprintf("%.40q is neither Allow nor Disallow: every engine ignores the line", d.name)
+		s.help = `write "Allow" or "Disallow"`
 	case text[0] == '/' && !strings.HasPrefix(text, "//") && !strings.ContainsAny(text, " \t"):
 		s.code, s.severity = RobotsBadPath, Warning
 		s.message = "this path has no field before it: every engine ignores the line"

@@ -98,7 +98,7 @@ func (d *draft) checkPathSpaces() (ok bool) {
 
 	const unmatched = "no URL has a bare space, so for Google and Yandex the rule matches nothing"
 	isOneWord := !strings.ContainsFunc(rest, isUnseen)
-	isSigns := strings.Trim(rest, "/*$") == ""
+	isSigns := strings.Trim(rest, "*$") == ""
 	restIsPath := strings.ContainsAny(rest, "/*") || looksWhole(rest) && path.Ext(rest) != ""
 	switch {
 	case isOneWord && (isSigns && isPath(first) || restIsPath && !startsPath(rest) && strings.HasSuffix(first, "/")):

@@ -86,9 +86,10 @@ func (s *Slips) Bearing(actual *robots.Policy, url string, v robots.Verdict) []F
 		return nil
 	}
 	var findings []Finding
-	for _, number := range [...]int{v.Line, v.GroupLine, s.original[meant.Line], s.original[meant.GroupLine]} {
-		d := s.check.line(number)
-		if d == nil {
+	for i, number := range [...]int{v.Line, v.GroupLine, s.original[meant.Line], s.original[meant.GroupLine]} {
+		// A group that was only meant starts at its first rule, which need not bear on this URL.
+		d, isGroupLine := s.check.line(number), i%2 == 1
+		if d == nil || isGroupLine && d.field != robots.UserAgent {
 			continue
 		}
 		findings = s.take(findings, d)

@@ -62,6 +62,7 @@ func TestRobotsModelLabelledCases(t *testing.T) {
 func TestRobotsFindings(t *testing.T) {
 	for text, want := range map[string]string{
 		forAll + "Disаllow: /a":                    "2:1 error misspelled-field",
+		forAll + "Dallow: /a":                      "2:1 error misspelled-field",
 		forAll + "Disallow-all: /a":                "2:1 error misspelled-field",
 		forAll + "Disallow\xA3\xBA/a":              "2:9 error bad-separator",
 		forAll + "Disallow:\u00A0/a":               "2:10 error bad-whitespace",
@@ -79,7 +80,7 @@ func TestRobotsFindings(t *testing.T) {
 		forAll + "Noindex: /a":                     "2:1 warning ignored-directive",
 		forAll + "Crawl-delay: 5":                  "2:1 note ignored-directive",
 		forAll + "Clean-param: a&&b":               "2:14 warning bad-value",
-		forAll + "Allow: /a\nDisallow: /a":         "2:8 note dead-rule, 3:11 warning dead-rule",
+		forAll + "Allow: /a\nDisallow: /a":         "3:11 warning dead-rule",
 		forAll + "Allow: /only":                    "2:8 note dead-rule",
 		forAll + "Disallow: /\nDisallow:":          "2:1 error blocks-everything, 3:1 warning engines-disagree",
 		forAll + "Disallow: /_next/":               "2:11 warning blocks-assets",

@@ -97,16 +97,23 @@ func nthList(n int) string {
 	return lines.String()
 }
 
-// awaitList waits for a.example's sitemap to show one of two lists. Each sitemap on the way must be one whole list.
+// servedList returns the folder of the list that a.example's sitemap shows, which must be one whole list.
+func (p serveProcess) servedList() string {
+	p.Helper()
+	_, xml := p.ask("GET", p.files+"/sitemap.xml", "a.example", "")
+	folder := regexp.MustCompile(`/list-\d+/`).FindString(xml)
+	if strings.Count(xml, folder) != pagesPerList || strings.Count(xml, "<loc>") != pagesPerList || !strings.Contains(xml, "</urlset>") {
+		p.Fatalf("the sitemap is not one whole list:\n%.500s", xml)
+	}
+	return folder
+}
+
+// awaitList waits for a.example's sitemap to show one of two lists.
 func (p serveProcess) awaitList(acknowledged, inFlight int) {
 	p.Helper()
 	p.await(func() (bool, string) {
-		_, xml := p.ask("GET", p.files+"/sitemap.xml", "a.example", "")
-		folder := regexp.MustCompile(`/list-\d+/`).FindString(xml)
-		if strings.Count(xml, folder) != pagesPerList || strings.Count(xml, "<loc>") != pagesPerList || !strings.Contains(xml, "</urlset>") {
-			p.Fatalf("the sitemap is not one whole list:\n%.500s", xml)
-		}
-		return folder == fmt.Sprintf("/list-%d/", acknowledged) || folder == fmt.Sprintf("/list-%d/", inFlight), xml
+		folder := p.servedList()
+		return folder == fmt.Sprintf("/list-%d/", acknowledged) || folder == fmt.Sprintf("/list-%d/", inFlight), folder
 	})
 }
 
@@ -161,7 +168,7 @@ func TestServeRefusesWritesAndGoesOnServingWhenItsFilesCannotGrow(t *testing.T) 
 	if status := p.put("a.example/entries", nthList(0)); status != 503 || acknowledged == 0 {
 		t.Fatalf("status %d after %d lists", status, acknowledged)
 	}
-	p.awaitList(acknowledged, acknowledged-1) // the last may have had no room to be built
+	p.servedList() // the last few may have had room to be stored, but not to be built
 	p.kill()
 	startServe(t, dir, "").awaitList(acknowledged, acknowledged)
 }

@@ -25,9 +25,16 @@ function ask(title, points, yes, tone = "primary") {
   $("h2", dialog).textContent = title;
   $("ul", dialog).replaceChildren(...points.map((point) => element("li", {}, point)));
   Object.assign($("[value=yes]", dialog), { textContent: yes, className: tone });
-  dialog.returnValue = "no";
   dialog.showModal();
-  return new Promise((answer) => dialog.addEventListener("close", () => answer(dialog.returnValue === "yes"), { once: true }));
+  return new Promise((answer) => {
+    // The close event comes a frame late, when the next key press or question may be under way.
+    dialog.onsubmit = (event) => {
+      event.preventDefault();
+      dialog.close();
+      answer(event.submitter.value === "yes");
+    };
+    dialog.onclose = () => dialog.open || answer(false);
+  });
 }
 
 // Editing
