@@ -20,6 +20,11 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
+    errcheck:
+      exclude-functions: # it keeps its first error for Flush
+        - (*bufio.Writer).Write
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
     gocognit:
       min-complexity: 30
     misspell:

@@ -32,14 +32,8 @@ type robotsSample struct {
 	rules int // in the group that robotsAgent obeys
 }
 
-// robotsAnswers keeps the compiler from dropping the checks.
-var robotsAnswers int
-
-func tallyAnswer(allowed bool) {
-	if allowed {
-		robotsAnswers++
-	}
-}
+// keep stops the compiler from dropping a check.
+func keep(allowed bool) { runtime.KeepAlive(allowed) }
 
 func benchRobots(*session) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -47,11 +41,11 @@ func benchRobots(*session) {
 
 	ours, theirs := race(len(samples), func() {
 		for _, s := range samples {
-			tallyAnswer(robots.Parse(s.data).For(robotsAgent).Allowed(s.paths[0]))
+			keep(robots.Parse(s.data).For(robotsAgent).Allowed(s.paths[0]))
 		}
 	}, func() {
 		for _, s := range samples {
-			tallyAnswer(must(robotstxt.FromBytes(s.data)).FindGroup(robotsAgent).Test(s.paths[0]))
+			keep(must(robotstxt.FromBytes(s.data)).FindGroup(robotsAgent).Test(s.paths[0]))
 		}
 	})
 	compare(fmt.Sprintf("parse, choose the group, and one check (%d files)", len(samples)), ours, robotsPeer, theirs, "25×")
@@ -78,13 +72,13 @@ func benchChecks(samples []robotsSample, size string, least, most int, target st
 	ours, theirs := race(checks, func() {
 		for _, f := range files {
 			for _, path := range f.paths {
-				tallyAnswer(f.ours.Allowed(path))
+				keep(f.ours.Allowed(path))
 			}
 		}
 	}, func() {
 		for _, f := range files {
 			for _, path := range f.paths {
-				tallyAnswer(f.theirs.Test(path))
+				keep(f.theirs.Test(path))
 			}
 		}
 	})

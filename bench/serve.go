@@ -118,12 +118,12 @@ func serveAPI(s *session) {
 		host.call("GET", hostedDomain(2), "")
 	}), "")
 	for _, rules := range []int{20, 2000} {
-		text := `{"robotsText": "User-agent: *\n`
+		var lines strings.Builder
 		for i := range rules {
-			text += fmt.Sprintf(`Disallow: /folder-%d/*.pdf\n`, i)
+			fmt.Fprintf(&lines, `Disallow: /folder-%d/*.pdf\n`, i)
 		}
 		report(fmt.Sprintf("findings and verdicts while typing, %d rules", rules), timed(5, func() {
-			host.call("POST", hostedDomain(2)+"/preview?url=/a", text+`"}`)
+			host.call("POST", hostedDomain(2)+"/preview?url=/a", `{"robotsText": "User-agent: *\n`+lines.String()+`"}`)
 		}), "")
 	}
 }

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/signpost/signpost/engine"
@@ -62,12 +63,12 @@ func TestAccess(t *testing.T) {
 		200: "RRRRR", 204: "RRRAR", 301: "AAAAA", 401: "AAAAA", 404: "AAAAA",
 		429: "ABAAA", 500: "BBBAB", 503: "BBBAB", engine.NoAnswer: "BBBBB",
 	} {
-		got := ""
+		var got strings.Builder
 		for e := range engine.All.Each() {
-			got += string("RAB"[e.Access(status)])
+			got.WriteString(string("RAB"[e.Access(status)]))
 		}
-		if got != want {
-			t.Errorf("status %d: got %s, want %s", status, got, want)
+		if got.String() != want {
+			t.Errorf("status %d: got %s, want %s", status, got.String(), want)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -35,7 +34,7 @@ func Example() {
 			continue
 		}
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Println(path, "answers", response.Status)
 		response.Body.Close()
@@ -52,7 +51,7 @@ func ExampleTransport_Robots() {
 	transport := &polite.Transport{}
 	file, err := transport.Robots(context.Background(), site.URL, "FooBot/1.0")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(file.Sitemaps())
 	// Output: [https://example.com/sitemap.xml]

@@ -2,6 +2,7 @@ package robots
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/signpost/signpost/engine"
@@ -107,8 +108,8 @@ func (f *File) repeatCommonRules(out *bytes.Buffer) {
 
 // endsWithoutRules reports whether the last group would fuse with one that followed it.
 func (f *File) endsWithoutRules() bool {
-	for i := len(f.records) - 1; i >= 0; i-- {
-		if r := f.records[i]; r.field == UserAgent || r.field.IsRule() && r.form == strict {
+	for _, r := range slices.Backward(f.records) {
+		if r.field == UserAgent || r.field.IsRule() && r.form == strict {
 			return r.field == UserAgent
 		}
 	}

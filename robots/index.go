@@ -143,14 +143,19 @@ func (x *index) find(target string) (best decision, steps int) {
 			}
 		}
 
-		if target == "" || uint16(target[0]-n.lowest) >= n.nEdge {
-			break
-		}
-		child := x.edges[n.firstEdge+int32(target[0]-n.lowest)]
+		child := x.child(n, target)
 		if child == 0 {
 			break
 		}
 		n, target = &x.nodes[child], target[1:]
 	}
 	return best, steps
+}
+
+// child returns the node below n that the rest of a target leads to, or 0.
+func (x *index) child(n *node, rest string) int32 {
+	if rest == "" || uint16(rest[0]-n.lowest) >= n.nEdge {
+		return 0
+	}
+	return x.edges[n.firstEdge+int32(rest[0]-n.lowest)]
 }

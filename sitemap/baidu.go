@@ -110,7 +110,7 @@ func (w *baiduEncoder) asWritten(loc, written string) {
 	for i, r := range target {
 		var encoded, wanted string
 		switch {
-		case r == '%' && i+3 <= len(target) && urls.Decode(target[i:i+3])[0] >= utf8.RuneSelf:
+		case r == '%' && i+3 <= len(target) && urls.Decode(target[i : i+3])[0] >= utf8.RuneSelf:
 			encoded = target[i : i+3] // it was written encoded, and stays so
 		case r >= utf8.RuneSelf:
 			encoded, wanted = url.PathEscape(string(r)), w.char(r)

@@ -146,7 +146,7 @@ func (p *parser) group(element *tag, field Field, set setter) {
 			p.skip(&child)
 		default:
 			for _, a := range p.attributes {
-				set(child.local+"."+a.name, strings.TrimSpace(a.value))
+				_ = set(child.local+"."+a.name, strings.TrimSpace(a.value)) // only the validator judges an attribute
 			}
 			p.field(&child, field.with(child.local), set)
 		}

@@ -1,5 +1,7 @@
 package sitemap
 
+import "strings"
+
 // Kind is what sort of file a sitemap is.
 type Kind string
 
@@ -66,13 +68,14 @@ func (k Kind) header(declared vocabularies) string {
 	if k == BaiduText {
 		return ""
 	}
-	header := xmlDeclaration + "\n<" + k.root() + ` xmlns="` + sitemapNamespace + `"`
+	var header strings.Builder
+	header.WriteString(xmlDeclaration + "\n<" + k.root() + ` xmlns="` + sitemapNamespace + `"`)
 	for v, extension := range extensions {
 		if declared.has(vocabulary(v)) {
-			header += " xmlns:" + extension.prefix + `="` + extension.namespace + `"`
+			header.WriteString(" xmlns:" + extension.prefix + `="` + extension.namespace + `"`)
 		}
 	}
-	return header + ">\n"
+	return header.String() + ">\n"
 }
 
 func (k Kind) footer() string {

@@ -29,7 +29,7 @@ func (in *input) Read(p []byte) (int, error) {
 	if in.size += int64(n); in.size > maxFileBytes {
 		return 0, &Fault{Kind: TooLarge, Cause: "the file is larger than " + english.Size(maxFileBytes) + " unpacked, the most that is read"}
 	}
-	if err == nil || err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+	if err == nil || err == io.EOF {
 		return n, err
 	}
 	return n, asFault(err, in.kind)
@@ -70,9 +70,10 @@ func (r *Reader) unpack() (head []byte, content io.Reader, err error) {
 			return head, content, nil
 		}
 		twice := &Fault{Kind: BadGzip, Cause: "the file is packed with gzip twice, and engines unpack it once"}
-		if layer == 2 {
+		switch layer {
+		case 2:
 			return nil, nil, twice
-		} else if layer == 1 {
+		case 1:
 			twice.Level = Tolerated
 			r.warn(twice)
 		}

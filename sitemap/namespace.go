@@ -52,7 +52,7 @@ func (s *scanner) resolve(t *tag) {
 }
 
 func (s *scanner) lookUp(prefix string) *binding {
-	for i := len(s.bindings) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.bindings) {
 		if s.bindings[i].prefix == prefix {
 			return &s.bindings[i]
 		}

@@ -132,7 +132,7 @@ func TestABrokenFileYieldsWhatItCanAndThenTheLine(t *testing.T) {
 	}{
 		{urlset(loc("/a"), "<url><loc>"+site+"/b</url>"), 1, MalformedXML, "line 4: </url> does not close the open element, <loc>"},
 		{urlset(loc("/a"), "<url><loc>"+site+"/b</loc><priority><</priority></url>"), 2, MalformedXML, "line 4: < starts no tag"},
-		{whole[:strings.Index(whole, "/b<")], 1, MalformedXML, "line 4: the file ends before"},
+		{strings.Split(whole, "/b<")[0], 1, MalformedXML, "line 4: the file ends before"},
 		{strings.TrimSuffix(whole, "</urlset>\n"), 2, MalformedXML, "line 4: the file ends before"},
 		{whole + "cached", 2, MalformedXML, "line 6: there is more after"},
 		{urlset(loc("/a"), loc("/\xd0\xc2")), 1, MalformedXML, "line 4: this is not UTF-8 text"},

@@ -85,11 +85,13 @@ func (v *validator) require(field Field, text string) {
 func (v *validator) pageURL(url *string) {
 	const shortest, longest = 12, 2047
 	field := Field{Name: "loc"}
-	if *url == "" {
+	switch {
+	case *url == "":
 		v.report(field, missingURL())
-	} else if v.url(field, url) && len(*url) > longest {
+	case !v.url(field, url):
+	case len(*url) > longest:
 		v.report(field, invalid(*url, "is too long: once encoded, a URL must be under 2,048 characters"))
-	} else if len(v.faults) == 0 && len(*url) < shortest {
+	case len(*url) < shortest:
 		v.report(field, invalid(*url, "is too short: the schema wants 12 characters"))
 	}
 }

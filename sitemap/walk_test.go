@@ -13,11 +13,12 @@ import (
 )
 
 func index(children ...string) string {
-	text := Index.header(0)
+	var text strings.Builder
+	text.WriteString(Index.header(0))
 	for _, child := range children {
-		text += "<sitemap><loc>" + child + "</loc></sitemap>\n"
+		text.WriteString("<sitemap><loc>" + child + "</loc></sitemap>\n")
 	}
-	return text + Index.footer()
+	return text.String() + Index.footer()
 }
 
 func openerOf(files map[string]string) Opener {

@@ -55,24 +55,26 @@ func listing(paths ...string) string { return sitemapOf("urlset", "url", paths) 
 func indexOf(paths ...string) string { return sitemapOf("sitemapindex", "sitemap", paths) }
 
 func sitemapOf(root, entry string, paths []string) string {
-	text := "<" + root + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n"
+	var text strings.Builder
+	text.WriteString("<" + root + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n")
 	for _, loc := range paths {
 		if strings.HasPrefix(loc, "/") {
 			loc = origin + loc
 		}
-		text += "<" + entry + "><loc>" + loc + "</loc></" + entry + ">\n"
+		text.WriteString("<" + entry + "><loc>" + loc + "</loc></" + entry + ">\n")
 	}
-	return text + "</" + root + ">\n"
+	return text.String() + "</" + root + ">\n"
 }
 
 func linking(hrefs ...string) string { return pageWith("", hrefs...) }
 
 func pageWith(head string, hrefs ...string) string {
-	text := "<!doctype html><html><head><meta charset=utf-8>" + head + "</head><body>"
+	var text strings.Builder
+	text.WriteString("<!doctype html><html><head><meta charset=utf-8>" + head + "</head><body>")
 	for _, href := range hrefs {
-		text += `<a href="` + href + `">link</a>`
+		text.WriteString(`<a href="` + href + `">link</a>`)
 	}
-	return text
+	return text.String()
 }
 
 const noIndex = `<meta name="robots" content="noindex">`

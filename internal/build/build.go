@@ -113,7 +113,7 @@ func (b *build) settleOptions() error {
 		b.Out = folders[0]
 	}
 	switch {
-	case len(b.Sources) == 0 && !(b.Staging && b.Out != ""):
+	case len(b.Sources) == 0 && (!b.Staging || b.Out == ""):
 		return errors.New("name a folder, a list or a site, as in: signpost build public --base-url https://example.com\n" +
 			"Or write your settings down once, with: signpost init")
 	case b.Out == "":

@@ -80,7 +80,8 @@ func (s *notifiedSite) push(w http.ResponseWriter, r *http.Request) {
 	}
 	s.onPush()
 	service, urls := r.URL.Path[1:], strings.Split(string(body), "\n")
-	if service == "indexnow" {
+	switch {
+	case service == "indexnow":
 		var request struct {
 			URLs []string `json:"urlList"`
 		}
@@ -88,10 +89,10 @@ func (s *notifiedSite) push(w http.ResponseWriter, r *http.Request) {
 			s.t.Error(err)
 		}
 		urls = request.URLs
-	} else if len(urls) > s.quota {
+	case len(urls) > s.quota:
 		http.Error(w, `{"error":400,"message":"over quota"}`, http.StatusBadRequest)
 		return
-	} else {
+	default:
 		s.quota -= len(urls)
 		fmt.Fprintf(w, `{"success":%d,"remain":%d}`, len(urls), s.quota)
 	}

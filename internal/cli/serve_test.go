@@ -163,7 +163,8 @@ func TestServeRefusesWritesAndGoesOnServingWhenItsFilesCannotGrow(t *testing.T) 
 	p := startServe(t, dir, "ulimit -f 4000;")
 	p.put("a.example", "")
 	acknowledged := 0
-	for ; p.put("a.example/entries", nthList(acknowledged+1)) == 200 && acknowledged < 1000; acknowledged++ {
+	for p.put("a.example/entries", nthList(acknowledged+1)) == 200 && acknowledged < 1000 {
+		acknowledged++
 	}
 	if status := p.put("a.example/entries", nthList(0)); status != 503 || acknowledged == 0 {
 		t.Fatalf("status %d after %d lists", status, acknowledged)

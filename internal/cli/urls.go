@@ -144,7 +144,7 @@ func (c *urlsCommand) writeURL(e *sitemap.Entry) error {
 	if encoded := urls.Encode(url); encoded != url && strings.ContainsFunc(url, unicode.IsControl) {
 		url = encoded
 	}
-	_, _ = c.out.WriteString(url) // the next write returns the error too
+	c.out.WriteString(url)
 	return c.out.WriteByte('\n')
 }
 

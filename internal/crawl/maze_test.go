@@ -56,27 +56,30 @@ func TestMazesEnd(t *testing.T) {
 			if day, isDay := strings.CutPrefix(r.RequestURI, "/d/"); isDay {
 				return "No events on " + day + links("/m/"+day[:7])
 			}
-			page := month(r, "/m/2006-01")
+			var page strings.Builder
+			page.WriteString(month(r, "/m/2006-01"))
 			for day := 10; day <= 28; day++ {
-				page += links(fmt.Sprint("/d/", r.RequestURI[3:], "-", day))
+				page.WriteString(links(fmt.Sprint("/d/", r.RequestURI[3:], "-", day)))
 			}
-			return page
+			return page.String()
 		}},
 		"filters": {"/shop?all", 1500, func(r *http.Request) string {
-			page := "Shoes for " + r.URL.RawQuery
+			var page strings.Builder
+			page.WriteString("Shoes for " + r.URL.RawQuery)
 			for _, filter := range []string{"color=red", "color=blue", "size=s", "size=m", "sort=price", "view=grid"} {
-				page += links(r.RequestURI + "&" + filter)
+				page.WriteString(links(r.RequestURI + "&" + filter))
 			}
-			return page
+			return page.String()
 		}},
 		"filters in the path": {"/shop/", 1500, func(r *http.Request) string {
-			page := "Shoes for " + r.URL.Path
+			var page strings.Builder
+			page.WriteString("Shoes for " + r.URL.Path)
 			for filter := range strings.FieldsSeq("red blue small large cheap new wide tall") {
 				if !strings.Contains(r.URL.Path, filter) {
-					page += links(filter + "/")
+					page.WriteString(links(filter + "/"))
 				}
 			}
-			return page
+			return page.String()
 		}},
 		"session ids": {"/a?visit=1", 500, func(*http.Request) string {
 			return links("/a?visit="+rand.Text(), "/b?visit="+rand.Text(), "/c?visit="+rand.Text())
@@ -117,11 +120,12 @@ func TestLargeSitesAreNoMazes(t *testing.T) {
 		}},
 		"look-alikes in a paged list": {"/list?page=0", 1100, func(r *http.Request) string {
 			n := number(r.RequestURI)
-			page := fmt.Sprint("Page ", n)
+			var page strings.Builder
+			fmt.Fprint(&page, "Page ", n)
 			for i := 0; i < 10 && r.URL.Path == "/list"; i++ {
-				page += links(fmt.Sprint("/item?shop=1&id=", 10*n+i), fmt.Sprint("?page=", min(n+1, 99)))
+				page.WriteString(links(fmt.Sprint("/item?shop=1&id=", 10*n+i), fmt.Sprint("?page=", min(n+1, 99))))
 			}
-			return page
+			return page.String()
 		}},
 		"a tree of look-alikes": {"/p/0", 3000, func(r *http.Request) string {
 			n := number(r.RequestURI)

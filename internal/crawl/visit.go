@@ -59,7 +59,7 @@ func (s *Site) visit(ctx context.Context, url string, want page.Want) Visit {
 
 func (s *Site) visitOnce(ctx context.Context, url string, want page.Want) Visit {
 	v := Visit{URL: url}
-	response, err := s.send(ctx, url)
+	response, err := s.send(ctx, url) //nolint:bodyclose // Discard closes it
 	if blocked, ok := errors.AsType[*polite.BlockedError](err); ok {
 		v.Blocked, v.Rule, v.Err = blocked.Err == nil, blocked.Verdict.Rule, blocked.Err
 		return v

@@ -68,7 +68,7 @@ func Get(ctx context.Context, transport http.RoundTripper, typed string, header 
 	}
 	var hops []Hop
 	for {
-		response, err := Send(ctx, transport, url, header)
+		response, err := Send(ctx, transport, url, header) //nolint:bodyclose // the caller or Discard closes it
 		if err != nil {
 			return nil, afterRedirects(err, hops)
 		}

@@ -40,9 +40,8 @@ func post(ctx context.Context, transport http.RoundTripper, endpoint string, que
 	if err != nil {
 		return reply{}, withURL(fetch.Explain(ctx, shown, err), shown)
 	}
-	answer := fetch.Limit(ctx, shown, response.Body, maxReply)
-	defer answer.Close()
-	text, err := io.ReadAll(answer)
+	defer response.Body.Close()
+	text, err := io.ReadAll(fetch.Limit(ctx, shown, response.Body, maxReply))
 	return reply{response.StatusCode, string(text)}, withURL(err, shown)
 }
 

@@ -159,7 +159,7 @@ func (r *run) list(j *judged) error {
 	if r.Memory != nil {
 		entry.LastModified, last = r.Memory.Recall(j.loc, &j.Item)
 	}
-	if j.loc != "" && !(r.Engines.Has(engine.Baidu) && sitemap.HasChinese(entry.URL)) {
+	if j.loc != "" && (!r.Engines.Has(engine.Baidu) || !sitemap.HasChinese(entry.URL)) {
 		entry.URL = j.loc // which saves encoding it again; Baidu's TXT wants Chinese as written
 	}
 	if j.engines&r.filter.standard == 0 || !r.Base.Contains(j.loc) {

@@ -115,7 +115,8 @@ func TestSignInIsRateLimited(t *testing.T) {
 		equal(t, s.signIn(operatorToken).status, 303)
 	}
 	wrong := 0
-	for ; s.signIn("wrong").status == http.StatusUnauthorized && wrong < 100; wrong++ {
+	for s.signIn("wrong").status == http.StatusUnauthorized && wrong < 100 {
+		wrong++
 	}
 	if wrong < signInBurst || wrong > 2*signInBurst {
 		t.Errorf("%d wrong tokens were tried", wrong)

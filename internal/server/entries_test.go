@@ -61,7 +61,7 @@ func TestABodyPastTheCapIsRefusedUnread(t *testing.T) {
 	s := start(t)
 	s.save("a.example")
 	for _, path := range []string{entriesOfA, "/api/sites/a.example"} {
-		request := must(http.NewRequest("PUT", s.admin+path, strings.NewReader("")))
+		request := must(http.NewRequest(http.MethodPut, s.admin+path, strings.NewReader("")))
 		request.Header = s.with("Expect", "100-continue").header
 		request.Body, request.ContentLength = must(os.Open(os.DevNull)), maxListBody+1
 		got := send(request)

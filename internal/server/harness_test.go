@@ -100,7 +100,7 @@ type answer struct {
 
 func send(request *http.Request) answer {
 	request.Close = true
-	response := must(http.DefaultTransport.RoundTrip(request))
+	response := must(http.DefaultTransport.RoundTrip(request)) //nolint:bodyclose // it can't see through must
 	defer response.Body.Close()
 	return answer{response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
 }
@@ -166,7 +166,7 @@ func (s running) putEntries(domain, lines string) receipt {
 
 // get asks the public listener.
 func (s running) get(host, path string) answer {
-	request := must(http.NewRequest("GET", s.public+path, nil))
+	request := must(http.NewRequest(http.MethodGet, s.public+path, nil))
 	request.Host = host
 	return send(request)
 }

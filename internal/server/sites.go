@@ -92,7 +92,7 @@ func (s *Server) putSite(w http.ResponseWriter, r request) error {
 
 func (s *Server) save(w http.ResponseWriter, r request, domain string, edit func(*store.Site) error) error {
 	status := http.StatusOK
-	site, err := s.store.SaveSite(r.Context(), domain, r.caller.String(), func(site *store.Site) error {
+	site, err := s.store.SaveSite(r.Context(), domain, r.String(), func(site *store.Site) error {
 		if site.Version == 0 {
 			status = http.StatusCreated
 		}
@@ -101,7 +101,7 @@ func (s *Server) save(w http.ResponseWriter, r request, domain string, edit func
 	if err != nil {
 		return err
 	}
-	s.Log.Info("saved the settings", "site", domain, "version", site.Version, "by", r.caller.String())
+	s.Log.Info("saved the settings", "site", domain, "version", site.Version, "by", r.String())
 	return s.showSite(w, r, status, s.goLive(r.Context(), site))
 }
 

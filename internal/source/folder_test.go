@@ -156,7 +156,8 @@ func TestFolderFollowsLinksButNoLoop(t *testing.T) {
 
 func TestMissingFolder(t *testing.T) {
 	var last error
-	for _, last = range Folder(t.Context(), filepath.Join(t.TempDir(), "public"), PageOptions{Base: baseOf(t, "https://example.com")}) {
+	for _, err := range Folder(t.Context(), filepath.Join(t.TempDir(), "public"), PageOptions{Base: baseOf(t, "https://example.com")}) {
+		last = err
 	}
 	if !errors.Is(last, fs.ErrNotExist) {
 		t.Errorf("got %v", last)

@@ -69,8 +69,8 @@ func (s *State) write(w io.Writer) error {
 }
 
 func writeFrame(out *bufio.Writer, frame []byte) {
-	_, _ = out.Write(order.AppendUint32(order.AppendUint32(nil, uint32(len(frame))), crc32.ChecksumIEEE(frame)))
-	_, _ = out.Write(frame)
+	out.Write(order.AppendUint32(order.AppendUint32(nil, uint32(len(frame))), crc32.ChecksumIEEE(frame)))
+	out.Write(frame)
 }
 
 func (t *table) appendRecord(out []byte, row int) []byte {

@@ -72,9 +72,9 @@ func (tx *transaction) request(id int64, kind Kind, at time.Time) {
 }
 
 func (tx *transaction) reschedule(id int64, kind Kind, old, schedule Schedule) {
-	switch {
-	case schedule == old:
-	case schedule == Off:
+	switch schedule {
+	case old:
+	case Off:
 		tx.setDue(id, kind, time.Time{})
 	default:
 		tx.request(id, kind, time.Now())

@@ -76,7 +76,7 @@ func hasScheme(ref string) bool {
 
 // startsWithHost spots "example.com/faq", a whole URL as people type it.
 func (b Base) startsWithHost(ref string) bool {
-	first := before(ref, '/')
+	first := before(ref, "/")
 	if !strings.Contains(first, ".") {
 		return false
 	}
@@ -98,7 +98,7 @@ func (b Base) Path(url string) (path string, inside bool) {
 	if !sameOrigin || !strings.HasPrefix(target, "/") {
 		return "", false
 	}
-	path, inside = strings.CutPrefix(Decode(before(target, '?')), b.folder)
+	path, inside = strings.CutPrefix(Decode(before(target, "?")), b.folder)
 	switch {
 	case inside && path == "":
 		return "/", true

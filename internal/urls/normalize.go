@@ -74,17 +74,15 @@ func schemeOf(url string) string {
 }
 
 func targetOf(rest string) string {
-	rest = before(rest, '#')
+	rest = before(rest, "#")
 	if !strings.HasPrefix(rest, "/") {
 		return "/" + rest
 	}
 	return rest
 }
 
-func before(s string, c byte) string {
-	if i := strings.IndexByte(s, c); i >= 0 {
-		return s[:i]
-	}
+func before(s, sign string) string {
+	s, _, _ = strings.Cut(s, sign)
 	return s
 }
 
@@ -93,7 +91,7 @@ func removeDotSegments(target string) string {
 	if !strings.Contains(target, "/.") {
 		return target
 	}
-	path := before(target, '?')
+	path := before(target, "?")
 	out := make([]byte, 0, len(target))
 	for rest, more := path[1:], true; more; {
 		var segment string

@@ -14,7 +14,7 @@ func Resolve(page, href string) (string, error) {
 		}
 		href = rest // "https:a.html" is relative on an https page
 	}
-	path := before(target, '?')
+	path := before(target, "?")
 	switch {
 	case href == "":
 		return page, nil
@@ -30,11 +30,11 @@ func Resolve(page, href string) (string, error) {
 
 // asBrowserReads drops the fragment, tabs and line breaks, and turns the path's backslashes to slashes.
 func asBrowserReads(href string) string {
-	href = before(strings.TrimFunc(href, func(r rune) bool { return r <= ' ' }), '#')
+	href = before(strings.TrimFunc(href, func(r rune) bool { return r <= ' ' }), "#")
 	if !strings.ContainsAny(href, "\t\n\r\\") {
 		return href
 	}
 	href = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(href)
-	path := before(href, '?')
+	path := before(href, "?")
 	return strings.ReplaceAll(path, `\`, "/") + href[len(path):]
 }

@@ -69,7 +69,7 @@ func TestResolve(t *testing.T) {
 		"":                 page,
 		"#top":             page,
 		"?x":               "https://example.com/a/b.html?x",
-		" c d.html\n":      "https://example.com/a/c%20d.html",
+		"\t c d.html\n":    "https://example.com/a/c%20d.html",
 		"..\\c\t.html?\\":  "https://example.com/c.html?\\",
 		"https:c":          "https://example.com/a/c",
 		"//Other.example":  "https://other.example/",
