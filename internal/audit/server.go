@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"mime"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/fetch"
+	"github.com/signpost/signpost/internal/source"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/lint"
 	"github.com/signpost/signpost/robots"
@@ -69,17 +71,32 @@ func (s *server) open(ctx context.Context, url string) (*sitemap.Document, []*un
 	return &sitemap.Document{Name: response.URL, URL: response.URL, Body: body}, risks, nil
 }
 
-// baiduSitemaps can only try the names that a build gives first: the owner submits these files by hand.
+// baiduSitemaps can only try the names that a build gives: the owner submits these files by hand.
 func (s *server) baiduSitemaps(ctx context.Context) (found []string) {
-	for _, name := range [...]string{"sitemap-baidu-pages-1.xml", "sitemap-baidu-pages-1.txt"} {
-		if url := s.base.String() + name; s.mayOpen(url) {
-			if document, _, err := s.open(ctx, url); err == nil {
-				document.Body.Close()
-				found = append(found, url)
+	const most = 200 // of each format, which is ten million URLs
+	for _, extension := range [...]string{"xml", "txt"} {
+		for n := 1; n <= most; n++ {
+			url := fmt.Sprintf("%ssitemap-baidu-%d.%s", s.base, n, extension)
+			if !s.has(ctx, url) {
+				break
 			}
+			found = append(found, url)
 		}
 	}
 	return found
+}
+
+// has goes by the content, since some servers answer 200 for any path.
+func (s *server) has(ctx context.Context, url string) bool {
+	if !s.mayOpen(url) {
+		return false
+	}
+	document, _, err := s.open(ctx, url)
+	if err != nil {
+		return false
+	}
+	defer document.Body.Close()
+	return source.IsSitemap(document.Body)
 }
 
 // fetchRobots makes the file at url the site's robots.txt, and returns its findings. A file that

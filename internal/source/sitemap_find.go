@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"path"
 	"slices"
@@ -92,7 +93,12 @@ func holdsSitemap(ctx context.Context, client *fetch.Client, url string) bool {
 		return false
 	}
 	defer document.Body.Close()
-	r := sitemap.NewReader(document.Body, sitemap.ReaderOptions{})
+	return IsSitemap(document.Body)
+}
+
+// IsSitemap reports whether content starts as a sitemap or a feed does.
+func IsSitemap(content io.Reader) bool {
+	r := sitemap.NewReader(content, sitemap.ReaderOptions{})
 	for range r.Entries() {
 		break
 	}
