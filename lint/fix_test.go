@@ -63,7 +63,7 @@ func TestFixRepairsALine(t *testing.T) {
 		const before, after = "\uFEFF# keep \r\n\nUser-agent: *\rAllow: /z\n", "\r\nallow : /y"
 		got, repaired := lint.Fix([]byte(before + line + after))
 		if string(got) != before+want+after || len(repaired) == 0 || repaired[0].Line != 5 {
-			t.Errorf("%q: got %q with %s, want %q", line, strings.TrimSuffix(strings.TrimPrefix(string(got), before), after), robotsOutline(repaired), want)
+			t.Errorf("%q: got %q with %s, want %q", line, strings.TrimSuffix(strings.TrimPrefix(string(got), before), after), outline(repaired), want)
 		}
 	}
 }
@@ -106,7 +106,7 @@ func checkFixIsSettled(t *testing.T, text string) {
 	t.Helper()
 	once, repaired := lint.Fix([]byte(text))
 	if (string(once) != text) != (len(repaired) > 0) {
-		t.Errorf("%.300q became %.300q, with the repairs %q", text, once, robotsOutline(repaired))
+		t.Errorf("%.300q became %.300q, with the repairs %q", text, once, outline(repaired))
 	}
 	if twice, _ := lint.Fix(once); !slices.Equal(once, twice) {
 		t.Errorf("%.300q became %.300q, and then %.300q", text, once, twice)

@@ -1,7 +1,6 @@
 package lint_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,43 +19,8 @@ const forAll = "User-agent: *\n"
 
 func checkRobots(text string) []lint.Finding { return lint.Robots([]byte(text), lint.RobotsOptions{}) }
 
-// robotsOutline gives each finding as "line:column severity code".
-func robotsOutline(findings []lint.Finding) string {
-	var parts []string
-	for _, f := range findings {
-		parts = append(parts, fmt.Sprintf("%d:%d %s %s", f.Line, f.Column, f.Severity, strings.TrimPrefix(string(f.Code), "robots/")))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func aboveNote(f lint.Finding) bool { return f.Severity > lint.Note }
-
 func TestRobotsModelLabelledCases(t *testing.T) {
-	cases, err := os.ReadFile("testdata/robots-findings.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(cases)) {
-		var c struct {
-			Text string
-			Want []struct {
-				Code lint.Code
-				Line int
-			}
-		}
-		if err := json.Unmarshal([]byte(line), &c); err != nil {
-			t.Fatal(err)
-		}
-		got := checkRobots(c.Text)
-		for _, want := range c.Want {
-			if !slices.ContainsFunc(got, func(f lint.Finding) bool { return f.Code == want.Code && (want.Line == 0 || f.Line == want.Line) }) {
-				t.Errorf("%q: got %s, want %v", c.Text, robotsOutline(got), want)
-			}
-		}
-		if len(c.Want) == 0 && slices.ContainsFunc(got, aboveNote) {
-			t.Errorf("%q: got %s", c.Text, robotsOutline(got))
-		}
-	}
+	testLabelledCases(t, "testdata/robots-findings.jsonl", checkRobots)
 }
 
 func TestRobotsFindings(t *testing.T) {
@@ -101,7 +65,7 @@ func TestRobotsFindings(t *testing.T) {
 		"<pre>\n" + forAll + "Disallow: /a\n</pre>":                       "0:0 warning not-robots",
 		forAll + strings.Repeat("# padding\n", 200_000):                   "0:0 error too-large",
 	} {
-		if got := robotsOutline(checkRobots(text)); got != want {
+		if got := outline(checkRobots(text)); got != want {
 			t.Errorf("%.70q:\n got %s\nwant %s", text, got, want)
 		}
 	}
@@ -120,7 +84,7 @@ func TestSoundRobotsFilesDrawNothing(t *testing.T) {
 		"User-agent: bingbot\nCrawl-delay: 0.5\nDisallow:\nContent-Usage: train-ai=n\nLicense: https://example.com/l.xml",
 	} {
 		if got := checkRobots(text); len(got) > 0 {
-			t.Errorf("%q: %s", text, robotsOutline(got))
+			t.Errorf("%q: %s", text, outline(got))
 		}
 	}
 }
@@ -137,7 +101,7 @@ func TestRobotsFindingsFollowTheEnginesAimedAt(t *testing.T) {
 		{"User-agent: Baiduspider\nDisallow: /", engine.All, "2:1 note blocks-everything"},
 		{forAll + "Disallow: /a\nAllow: /a/b", engine.Default | engine.SetOf(engine.Baidu), "3:1 note engines-disagree"},
 	} {
-		if got := robotsOutline(lint.Robots([]byte(x.text), lint.RobotsOptions{Engines: x.engines})); got != x.want {
+		if got := outline(lint.Robots([]byte(x.text), lint.RobotsOptions{Engines: x.engines})); got != x.want {
 			t.Errorf("%q: got %s, want %s", x.text, got, x.want)
 		}
 	}
@@ -165,40 +129,26 @@ func TestSlipsThatBearOnAVerdict(t *testing.T) {
 		policy := robots.Parse([]byte(text)).For(x.agent)
 		got := slips.Bearing(policy, x.url, policy.Explain(x.url))
 		if len(got) != min(x.line, 1) || x.line > 0 && got[0].Line != x.line {
-			t.Errorf("%s on %s: got %s, want line %d", x.agent, x.url, robotsOutline(got), x.line)
+			t.Errorf("%s on %s: got %s, want line %d", x.agent, x.url, outline(got), x.line)
 		}
 		if again := slips.Bearing(policy, x.url, policy.Explain(x.url)); len(again) > 0 {
-			t.Errorf("%s on %s: got %s again", x.agent, x.url, robotsOutline(again))
+			t.Errorf("%s on %s: got %s again", x.agent, x.url, outline(again))
 		}
 	}
 }
 
 func TestRobotsExamplesOfTheManual(t *testing.T) {
-	page, err := os.ReadFile("../docs/findings-robots.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	sections := strings.Split(strings.ReplaceAll(string(page), "\r\n", "\n"), "\n## ")[1:]
-	if len(sections) != 21 {
-		t.Errorf("the page has %d codes", len(sections))
-	}
-	example := regexp.MustCompile("(?s)```robots\n(.*?)```")
 	more := regexp.MustCompile(`(?m)^(.*\n)# \.\.\. and 40,000 more\n`)
-	for _, section := range sections {
-		code, _, _ := strings.Cut(section, "\n")
-		if lint.Code(code) == lint.MisplacedRobots("").Code {
+	for code, section := range testenv.Manual(t, "docs/findings-robots.md").Sections() {
+		if lint.Code(code) == lint.RobotsMisplaced {
 			continue
 		}
-		blocks := example.FindAllStringSubmatch(section, -1)
-		if len(blocks) != 2 {
-			t.Fatalf("%s has %d examples", code, len(blocks))
+		examples := section.Blocks("robots")
+		if bad := checkRobots(more.ReplaceAllString(examples[0], strings.Repeat("$1", 40_000))); !hasCode(bad, lint.Code(code), 0) {
+			t.Errorf("%s: the bad example draws %s", code, outline(bad))
 		}
-		bad := checkRobots(more.ReplaceAllString(blocks[0][1], strings.Repeat("$1", 40_000)))
-		if !slices.ContainsFunc(bad, func(f lint.Finding) bool { return string(f.Code) == code }) {
-			t.Errorf("%s: the bad example draws %s", code, robotsOutline(bad))
-		}
-		if good := checkRobots(blocks[1][1]); len(good) > 0 {
-			t.Errorf("%s: the good example draws %s", code, robotsOutline(good))
+		if good := checkRobots(examples[1]); len(good) > 0 {
+			t.Errorf("%s: the good example draws %s", code, outline(good))
 		}
 	}
 }

@@ -120,14 +120,14 @@ func (x *index) find(target string) (best decision, steps int) {
 		steps += len(entries)
 		for i := range entries {
 			e := &entries[i]
-			if e.rank < best.rank {
+			if !e.outranks(best) {
 				break
 			}
 			if e.wild {
 				if has == 0 {
 					has = maskOf(target)
 				}
-				if e.needs&^has != 0 || !e.outranks(best) {
+				if e.needs&^has != 0 {
 					continue
 				}
 				steps += len(target) + len(e.tail)
@@ -137,7 +137,7 @@ func (x *index) find(target string) (best decision, steps int) {
 			} else if e.anchored && target != "" {
 				continue
 			}
-			if !e.retired && e.outranks(best) {
+			if !e.retired {
 				best = e.decision
 				break
 			}

@@ -197,16 +197,8 @@ func TestServeFinishesARequestWhenToldToStop(t *testing.T) {
 	}
 }
 
-// serverDocs returns the code blocks of one language in docs/server.md.
-func serverDocs(t *testing.T, language string) (blocks []string) {
-	page, err := os.ReadFile("../../docs/server.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		blocks = append(blocks, match[1])
-	}
-	return blocks
+func serverDocs(t *testing.T, language string) []string {
+	return testenv.Manual(t, "docs/server.md").Blocks(language)
 }
 
 func (p serveProcess) inPlaceOfTheDocs(text string, more ...string) string {

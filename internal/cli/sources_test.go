@@ -4,25 +4,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/signpost/signpost/internal/testenv"
 	"github.com/signpost/signpost/internal/testenv/testdb"
 )
 
-// sourceExample returns the first block in a language on the manual's page about sources.
 func sourceExample(t *testing.T, language string) string {
-	t.Helper()
-	page, err := os.ReadFile("../../docs/sources.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	block := regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```").FindSubmatch(page)
-	if block == nil {
-		t.Fatalf("the page has no %s example", language)
-	}
-	return string(block[1])
+	return testenv.Manual(t, "docs/sources.md").Blocks(language)[0]
 }
 
 // buildFrom saves content in dir and builds from it, as a source or as the settings. It returns the

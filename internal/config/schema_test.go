@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/signpost/signpost/internal/testenv"
 )
 
 func compileSchema(t *testing.T) *jsonschema.Schema {
@@ -45,16 +46,13 @@ func eachKey(t *testing.T, goType reflect.Type, schema *jsonschema.Schema, path 
 }
 
 func TestTheSchemaAndTheManualHaveEveryKey(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	manual := string(testenv.Manual(t, "docs/configuration.md"))
 	jsonTypes := map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float64: "number", reflect.Map: "object"}
 	eachKey(t, reflect.TypeFor[Config](), compileSchema(t), "", func(key string, goType reflect.Type, schema *jsonschema.Schema) {
 		if want := jsonTypes[goType.Kind()]; want != "" && !slices.Equal(schema.Types.ToStrings(), []string{want}) {
 			t.Errorf("%s is a %s, but not in the schema", key, want)
 		}
-		if last := key[strings.LastIndex(key, ".")+1:]; !bytes.Contains(manual, []byte(last+"`")) {
+		if last := key[strings.LastIndex(key, ".")+1:]; !strings.Contains(manual, last+"`") {
 			t.Errorf("the manual lacks %s", key)
 		}
 	})

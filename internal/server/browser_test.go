@@ -1,12 +1,7 @@
 package server
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -14,79 +9,13 @@ import (
 	"github.com/signpost/signpost/internal/testenv/browser"
 )
 
-// tab drives the pages as a person would.
-type tab struct {
-	*testing.T
-	ctx context.Context
-}
-
-func (s running) openTab(token string) tab {
-	b := tab{s.T, browser.Start(s.T)}
-	b.do(chromedp.Navigate(s.admin))
-	b.waitFor(`document.activeElement.id === "token"`)
-	b.picture("sign-in")
-	b.press(token + kb.Enter)
-	b.waitFor(`location.pathname !== "/sign-in" && document.readyState === "complete"`)
+func (s running) openTab(token string) browser.Tab {
+	b := browser.Open(s.T, s.admin)
+	b.WaitFor(`document.activeElement.id === "token"`)
+	b.Picture("sign-in")
+	b.Press(token + kb.Enter)
+	b.WaitFor(`location.pathname !== "/sign-in" && document.readyState === "complete"`)
 	return b
-}
-
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.Fatal(err)
-	}
-}
-
-func (b tab) value(expression string) string {
-	got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")) // a page may be loading
-	return got
-}
-
-func (b tab) waitFor(condition string) {
-	b.Helper()
-	for deadline := time.Now().Add(30 * time.Second); b.value(condition) != "true"; time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			b.Fatalf("gave up waiting for %s in:\n%s", condition, b.value("document.body.innerText"))
-		}
-	}
-}
-
-func (b tab) sees(selector, text string) {
-	b.Helper()
-	b.waitFor(fmt.Sprintf(`document.querySelector(%[1]q).checkVisibility() && document.querySelector(%[1]q).innerText.includes(%q)`, selector, text))
-}
-
-func (b tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
-
-// tabTo reaches an element with the Tab key alone.
-func (b tab) tabTo(selector string) {
-	b.Helper()
-	for range 100 {
-		if b.value(fmt.Sprintf(`document.activeElement.matches(%q)`, selector)) == "true" {
-			return
-		}
-		b.press(kb.Tab)
-	}
-	b.Fatalf("the Tab key does not reach %s", selector)
-}
-
-func (b tab) activate(selector string) {
-	b.Helper()
-	b.tabTo(selector)
-	b.press(" ")
-}
-
-func (b tab) replaceText(selector, text string) {
-	b.Helper()
-	b.tabTo(selector)
-	b.value(fmt.Sprintf(`(document.activeElement.select(), document.execCommand("insertText", false, %q))`, text))
-}
-
-// picture saves the window to the folder that SIGNPOST_SCREENSHOTS names, if it is set.
-func (b tab) picture(name string) {
-	if folder := os.Getenv("SIGNPOST_SCREENSHOTS"); folder != "" {
-		must(0, os.WriteFile(filepath.Join(folder, name+".png"), must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o600))
-	}
 }
 
 func TestAnOwnerEditsFixesTestsSavesAndRestoresByKeyboard(t *testing.T) {
@@ -94,57 +23,57 @@ func TestAnOwnerEditsFixesTestsSavesAndRestoresByKeyboard(t *testing.T) {
 	s.save("bakery.example", "mirrors", []string{"www.bakery.example"})
 	s.putEntries("bakery.example", numbered("/shop/", 1204)+numbered("/blog/", 106))
 	b := s.openTab(s.ownerOf("bakery.example").token())
-	b.sees("#served", "Sitemap: https://bakery.example/sitemap.xml")
-	b.sees("#findings-summary", "No mistakes")
+	b.Sees("#served", "Sitemap: https://bakery.example/sitemap.xml")
+	b.Sees("#findings-summary", "No mistakes")
 
-	b.replaceText("#rules", "User-agent: *\nDisallow: /cart/\nDisalow: /shop/\nAllow: /cart/help\n")
-	b.replaceText("#test-url", "/shop/rye-bread")
-	b.sees("#findings", "on line 3")
-	b.sees("#verdicts tr:nth-child(1)", "Blocked")
-	b.sees("#verdicts tr:nth-child(3)", "Allowed")
-	b.do(chromedp.EmulateViewport(1280, 940))
-	b.value("scrollTo(0, 0)")
-	b.picture("settings")
-	b.activate("#fix")
-	b.sees("#served", "Disallow: /shop/")
-	b.sees("#verdicts tr:nth-child(3)", "Blocked")
-	b.activate("[name='blockAi.training']")
-	b.sees("#served", "User-agent: GPTBot")
+	b.ReplaceText("#rules", "User-agent: *\nDisallow: /cart/\nDisalow: /shop/\nAllow: /cart/help\n")
+	b.ReplaceText("#test-url", "/shop/rye-bread")
+	b.Sees("#findings", "on line 3")
+	b.Sees("#verdicts tr:nth-child(1)", "Blocked")
+	b.Sees("#verdicts tr:nth-child(3)", "Allowed")
+	b.Do(chromedp.EmulateViewport(1280, 940))
+	b.Value("scrollTo(0, 0)")
+	b.Picture("settings")
+	b.Activate("#fix")
+	b.Sees("#served", "Disallow: /shop/")
+	b.Sees("#verdicts tr:nth-child(3)", "Blocked")
+	b.Activate("[name='blockAi.training']")
+	b.Sees("#served", "User-agent: GPTBot")
 
 	for _, answer := range []string{kb.Enter, kb.Tab + kb.Enter} { // "Go back" has the focus
-		b.activate("#review")
-		b.sees("#question", "blocks 1,204 of your 1,310 pages for Google")
-		b.picture("review")
-		b.activate("#question [value=yes]")
-		b.sees("#question", "This hides most of your site")
-		b.picture("alarm")
+		b.Activate("#review")
+		b.Sees("#question", "blocks 1,204 of your 1,310 pages for Google")
+		b.Picture("review")
+		b.Activate("#question [value=yes]")
+		b.Sees("#question", "This hides most of your site")
+		b.Picture("alarm")
 		equal(t, s.site("bakery.example").Version, 1)
-		b.press(answer)
-		b.waitFor(`!document.querySelector("#question").open`)
+		b.Press(answer)
+		b.WaitFor(`!document.querySelector("#question").open`)
 	}
-	b.sees("#status", "Saved as version 2")
+	b.Sees("#status", "Saved as version 2")
 	contains(t, s.robots("www.bakery.example"), "Disallow: /shop/", "GPTBot")
-	b.sees("#tasks", "Lists 106 pages")
+	b.Sees("#tasks", "Lists 106 pages")
 
-	b.activate("#versions button")
-	b.sees("#question", "opens 1,204 of your 1,310 pages")
-	b.activate("#question [value=yes]")
-	b.sees("#status", "Saved as version 3")
+	b.Activate("#versions button")
+	b.Sees("#question", "opens 1,204 of your 1,310 pages")
+	b.Activate("#question [value=yes]")
+	b.Sees("#status", "Saved as version 3")
 	lacks(t, s.robots("bakery.example"), "Disallow")
-	equal(t, b.value(`[document.querySelector("#mirrors").readOnly, document.querySelector("#delete")]`), "true,")
+	equal(t, b.Value(`[document.querySelector("#mirrors").readOnly, document.querySelector("#delete")]`), "true,")
 
 	// Someone else saves first.
-	b.replaceText("#rules", "# mine <img src=x>\n")
+	b.ReplaceText("#rules", "# mine <img src=x>\n")
 	s.save("bakery.example", "robotsText", "# theirs\n", "linkSitemap", false)
-	b.activate("#review")
-	b.sees("#conflict", "# theirs")
-	b.sees("#served", "# mine <img src=x>")
-	b.picture("conflict")
+	b.Activate("#review")
+	b.Sees("#conflict", "# theirs")
+	b.Sees("#served", "# mine <img src=x>")
+	b.Picture("conflict")
 	equal(t, s.robots("bakery.example"), "# theirs\n\nHost: https://bakery.example\n")
-	b.activate("#review")
-	b.sees("#question", "Save these changes?")
-	b.activate("#question [value=yes]")
-	b.sees("#status", "Saved as version 5")
+	b.Activate("#review")
+	b.Sees("#question", "Save these changes?")
+	b.Activate("#question [value=yes]")
+	b.Sees("#status", "Saved as version 5")
 	equal(t, s.robots("bakery.example"), "# mine <img src=x>\n\nHost: https://bakery.example\n")
 }
 
@@ -153,43 +82,43 @@ func TestTheOperatorManagesSitesOnAPhone(t *testing.T) {
 	s.save("bakery.example")
 	s.save("a-very-long-name-for-a-site-that-has-to-wrap-somewhere.platform.example", "mirrors", []string{"例子.中国"})
 	b := s.openTab(operatorToken)
-	b.picture("sites")
+	b.Picture("sites")
 	const fits = `document.documentElement.scrollWidth <= 360`
-	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
-	b.waitFor(fits)
-	b.picture("phone-sites")
-	b.replaceText("[name=search]", "例子")
-	b.press(kb.Enter)
-	b.waitFor(`location.search !== "" && document.readyState === "complete" && document.querySelectorAll("tbody tr").length === 1`)
+	b.Do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
+	b.WaitFor(fits)
+	b.Picture("phone-sites")
+	b.ReplaceText("[name=search]", "例子")
+	b.Press(kb.Enter)
+	b.WaitFor(`location.search !== "" && document.readyState === "complete" && document.querySelectorAll("tbody tr").length === 1`)
 
-	b.replaceText("#add-site input", "bakery.example")
-	b.press(kb.Enter)
-	b.sees("#problem", "is a site already")
-	b.replaceText("#add-site input", "http://Пример.рф/")
-	b.press(kb.Enter)
-	b.sees("#served", "Sitemap: http://xn--e1afmkfd.xn--p1ai/sitemap.xml")
-	b.sees("h1", "пример.рф")
-	b.replaceText("#mirrors", "зеркало.рф")
-	b.sees("#served", "Host: xn--e1afmkfd.xn--p1ai")
-	b.waitFor(fits)
-	b.do(chromedp.Click("#review"))
-	b.sees("#question", "зеркало.рф becomes a mirror")
-	b.picture("phone-review")
-	b.do(chromedp.Click("#question [value=yes]"))
-	b.sees("#status", "Saved as version 2")
-	equal(t, b.value(`document.querySelector("#mirrors").value`), "зеркало.рф")
-	equal(t, b.value(`[...document.querySelectorAll("input, select, textarea")].filter((field) => !field.labels.length).length`), "0")
+	b.ReplaceText("#add-site input", "bakery.example")
+	b.Press(kb.Enter)
+	b.Sees("#problem", "is a site already")
+	b.ReplaceText("#add-site input", "http://Пример.рф/")
+	b.Press(kb.Enter)
+	b.Sees("#served", "Sitemap: http://xn--e1afmkfd.xn--p1ai/sitemap.xml")
+	b.Sees("h1", "пример.рф")
+	b.ReplaceText("#mirrors", "зеркало.рф")
+	b.Sees("#served", "Host: xn--e1afmkfd.xn--p1ai")
+	b.WaitFor(fits)
+	b.Do(chromedp.Click("#review"))
+	b.Sees("#question", "зеркало.рф becomes a mirror")
+	b.Picture("phone-review")
+	b.Do(chromedp.Click("#question [value=yes]"))
+	b.Sees("#status", "Saved as version 2")
+	equal(t, b.Value(`document.querySelector("#mirrors").value`), "зеркало.рф")
+	equal(t, b.Value(`[...document.querySelectorAll("input, select, textarea")].filter((field) => !field.labels.length).length`), "0")
 
-	b.activate("#new-token")
-	b.sees("#token", "sp_")
-	s.as(b.value(`document.querySelector("#token code").innerText`)).site("пример.рф")
-	b.do(chromedp.EmulateViewport(360, 3300, chromedp.EmulateMobile))
-	b.picture("phone-settings")
-	b.do(chromedp.EmulateViewport(1280, 2300))
-	b.picture("whole-settings")
-	b.activate("#delete")
-	b.sees("#question", "Delete пример.рф?")
-	b.activate("#question [value=yes]")
-	b.sees("h1", "Sites")
+	b.Activate("#new-token")
+	b.Sees("#token", "sp_")
+	s.as(b.Value(`document.querySelector("#token code").innerText`)).site("пример.рф")
+	b.Do(chromedp.EmulateViewport(360, 3300, chromedp.EmulateMobile))
+	b.Picture("phone-settings")
+	b.Do(chromedp.EmulateViewport(1280, 2300))
+	b.Picture("whole-settings")
+	b.Activate("#delete")
+	b.Sees("#question", "Delete пример.рф?")
+	b.Activate("#question [value=yes]")
+	b.Sees("h1", "Sites")
 	s.call(404, "GET", "/api/sites/пример.рф", "")
 }

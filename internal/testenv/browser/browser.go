@@ -1,19 +1,29 @@
-// Package browser starts headless Chromium for a test.
+// Package browser drives headless Chromium for a test.
 package browser
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/signpost/signpost/internal/testenv"
 )
 
-// Start returns a chromedp context with one tab, which can reach loopback alone and ends with the test.
-func Start(t testing.TB) context.Context {
+// Tab is a page in a browser of its own, which can reach loopback alone and ends with the test.
+type Tab struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+// Open starts a browser at a URL.
+func Open(t testing.TB, url string) Tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Tool(t, "chromium")),
@@ -31,5 +41,77 @@ func Start(t testing.TB) context.Context {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return ctx
+	b := Tab{t, ctx}
+	b.Do(chromedp.Navigate(url))
+	return b
+}
+
+// Do runs steps, and fails the test if one does.
+func (b Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// Value returns a JavaScript expression as text, or "" while a page is loading.
+func (b Tab) Value(expression string) string {
+	got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	return got
+}
+
+// WaitFor returns when a JavaScript condition holds.
+func (b Tab) WaitFor(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); b.Value(condition) != "true"; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("gave up waiting for %s in:\n%.5000s", condition, b.Value("document.body.innerText"))
+		}
+	}
+}
+
+// Sees waits for an element to show some text.
+func (b Tab) Sees(selector, text string) {
+	b.t.Helper()
+	b.WaitFor(fmt.Sprintf(`document.querySelector(%[1]q).checkVisibility() && document.querySelector(%[1]q).innerText.includes(%q)`, selector, text))
+}
+
+// Press types keys.
+func (b Tab) Press(keys string) { b.Do(chromedp.KeyEvent(keys)) }
+
+// TabTo reaches an element with the Tab key alone.
+func (b Tab) TabTo(selector string) {
+	b.t.Helper()
+	for range 100 {
+		if b.Value(fmt.Sprintf(`document.activeElement.matches(%q)`, selector)) == "true" {
+			return
+		}
+		b.Press(kb.Tab)
+	}
+	b.t.Fatalf("the Tab key does not reach %s", selector)
+}
+
+// Activate presses a button or a checkbox, by keyboard.
+func (b Tab) Activate(selector string) {
+	b.t.Helper()
+	b.TabTo(selector)
+	b.Press(" ")
+}
+
+// ReplaceText types over what a field holds.
+func (b Tab) ReplaceText(selector, text string) {
+	b.t.Helper()
+	b.TabTo(selector)
+	b.Value(fmt.Sprintf(`(document.activeElement.select(), document.execCommand("insertText", false, %q))`, text))
+}
+
+// Picture saves the window to the folder that SIGNPOST_SCREENSHOTS names, if it is set.
+func (b Tab) Picture(name string) {
+	b.t.Helper()
+	if folder := os.Getenv("SIGNPOST_SCREENSHOTS"); folder != "" {
+		png, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		if err := errors.Join(err, os.WriteFile(filepath.Join(folder, name+".png"), png, 0o600)); err != nil {
+			b.t.Fatal(err)
+		}
+	}
 }
