@@ -2,7 +2,6 @@ package robots
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/signpost/signpost/engine"
@@ -76,7 +75,7 @@ func (f *File) WithAI(ai AI) []byte {
 // unnamed lists the crawlers of a kind that the stance needs a group for.
 func (f *File) unnamed(kind aiKind) []string {
 	named := map[string]bool{}
-	for value := range f.values(UserAgent, 0, len(f.records)) {
+	for value := range f.values(UserAgent, 0, f.lineCount()) {
 		named[strings.ToLower(AgentName(engine.RFC, value))] = true
 	}
 	var names []string
@@ -108,8 +107,8 @@ func (f *File) repeatCommonRules(out *bytes.Buffer) {
 
 // endsWithoutRules reports whether the last group would fuse with one that followed it.
 func (f *File) endsWithoutRules() bool {
-	for _, r := range slices.Backward(f.records) {
-		if r.field == UserAgent || r.field.IsRule() && r.form == strict {
+	for i := f.lineCount() - 1; i >= 0; i-- {
+		if r := f.record(i); r.field == UserAgent || r.field.IsRule() && r.form == strict {
 			return r.field == UserAgent
 		}
 	}

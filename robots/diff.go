@@ -101,11 +101,12 @@ func cohorts(crawlers []engine.Crawler, files ...*File) []*cohort {
 	var all []*cohort
 	byRules := map[string]*cohort{}
 	var key []byte
+	rosters := make([]roster, len(files))
 	for _, c := range crawlers {
 		key = append(key[:0], byte(c.Engine))
 		policies := make([]*Policy, len(files))
 		for i, f := range files {
-			policies[i] = f.ForCrawler(c)
+			policies[i] = rosters[i].policy(f, c)
 			for _, g := range policies[i].groups {
 				key = strconv.AppendInt(append(key, ' '), int64(g.from), 10)
 			}
@@ -152,7 +153,7 @@ func audience(files []*File, namer engine.Engine, adapt func(engine.Crawler) eng
 		list(c.Name)
 	}
 	for _, f := range files {
-		for value := range f.values(UserAgent, 0, len(f.records)) {
+		for value := range f.values(UserAgent, 0, f.lineCount()) {
 			list(AgentName(namer, value))
 		}
 	}

@@ -15,8 +15,8 @@ import (
 // values yields the values of one field among the lines from index from up to to.
 func (f *File) values(field Field, from, to int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, r := range f.records[from:to] {
-			if r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
+		for i := from; i < to; i++ {
+			if r := f.record(i); r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
 				return
 			}
 		}
@@ -40,7 +40,7 @@ func (p *Policy) values(field Field) iter.Seq[string] {
 func (f *File) Sitemaps() []string {
 	var sitemaps []string
 	seen := map[string]bool{}
-	for value := range f.values(Sitemap, 0, len(f.records)) {
+	for value := range f.values(Sitemap, 0, f.lineCount()) {
 		if !seen[value] {
 			sitemaps, seen[value] = append(sitemaps, value), true
 		}
@@ -50,7 +50,7 @@ func (f *File) Sitemaps() []string {
 
 // Host returns the first valid Host value, or "". Only Yandex ever read it.
 func (f *File) Host() string {
-	for value := range f.values(Host, 0, len(f.records)) {
+	for value := range f.values(Host, 0, f.lineCount()) {
 		if checkHost(value) == nil {
 			return value
 		}
@@ -93,7 +93,7 @@ type ParamRule struct {
 // CleanParams returns the file's valid Clean-param lines, which only Yandex reads.
 func (f *File) CleanParams() []ParamRule {
 	var rules []ParamRule
-	for value := range f.values(CleanParam, 0, len(f.records)) {
+	for value := range f.values(CleanParam, 0, f.lineCount()) {
 		if r, err := parseParamRule(value); err == nil {
 			rules = append(rules, r)
 		}

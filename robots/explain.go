@@ -29,11 +29,11 @@ func (p *Policy) Explain(url string) Verdict {
 	v := Verdict{Allowed: !found.block, Line: int(found.line), Note: p.note(url, found)}
 	if found.line > 0 {
 		r := p.file.read(v.Line-1, &p.dialect)
-		v.Rule = trimLeft(p.file.text[r.start:r.valueEnd])
+		v.Rule = trimLeft(p.file.text[p.file.starts[v.Line-1]:r.valueEnd])
 	}
 	if len(p.groups) > 0 {
 		g := p.groups[sort.Search(len(p.groups), func(i int) bool { return p.groups[i].to >= found.line })]
-		v.Group, v.GroupLine = p.file.value(p.file.records[g.agent]), int(g.agent)+1
+		v.Group, v.GroupLine = p.file.value(p.file.record(int(g.agent))), int(g.agent)+1
 	}
 	return v
 }

@@ -1,7 +1,12 @@
 package robots
 
+import "github.com/signpost/signpost/engine"
+
 // Indexed makes a policy answer from its index, as it does once it is reused.
 func Indexed(p *Policy) *Policy {
 	p.index.Store(newIndex(p.rules()))
 	return p
 }
+
+// ThroughRoster returns a crawler's policy as a comparison of many crawlers finds it.
+func ThroughRoster(f *File, c engine.Crawler) *Policy { return new(roster).policy(f, c) }

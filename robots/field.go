@@ -54,26 +54,32 @@ const (
 )
 
 // split finds the field and the value of text[start:end], which holds no comment.
-func (r *record) split(text string, start, end int) {
+func split(text string, start, end int) (r record) {
 	line := trimRight(text[start:end])
 	var value string
 	// Nine lines in ten of real files start in one of these ways.
 	switch {
-	case strings.HasPrefix(line, "Disallow: "):
+	case isUsualDisallow(line):
 		r.field, r.form, value = Disallow, strict, line[len("Disallow: "):]
-	case strings.HasPrefix(line, "User-agent: "):
+	case len(line) >= 12 && line[:12] == "User-agent: ":
 		r.field, r.form, value = UserAgent, strict, line[len("User-agent: "):]
-	case strings.HasPrefix(line, "Allow: "):
+	case isUsualAllow(line):
 		r.field, r.form, value = Allow, strict, line[len("Allow: "):]
 	case line == "":
 		r.field, r.form = Blank, strict
 	default:
 		r.field, r.form, value = splitAny(trimLeft(line))
 	}
-	r.start = uint32(start)
 	r.valueEnd = uint32(start + len(line))
 	r.valueStart = r.valueEnd - uint32(len(trimLeft(value)))
+	return r
 }
+
+// The compiler makes these a comparison of words, where strings.HasPrefix would be a call.
+
+func isUsualDisallow(line string) bool { return len(line) >= 10 && line[:10] == "Disallow: " }
+
+func isUsualAllow(line string) bool { return len(line) >= 7 && line[:7] == "Allow: " }
 
 // splitAny reads a line that is not empty, and has no space at either end.
 func splitAny(line string) (Field, form, string) {

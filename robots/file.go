@@ -18,9 +18,12 @@ import (
 
 // File is a parsed robots.txt. It never changes, and is safe to share.
 type File struct {
-	text    string
-	records []record // one for each line that starts within engine.MaxRobotsSize
-	status  int
+	text   string
+	status int
+
+	// starts holds where each line within engine.MaxRobotsSize starts, and then where the last ends.
+	// A line is read only when it is needed, and for one check most never are.
+	starts []uint32
 }
 
 // Parse reads a robots.txt. It never fails: a line that an engine doesn't
@@ -30,20 +33,15 @@ func Parse(data []byte) *File { return ParseResponse(http.StatusOK, data) }
 // ParseResponse reads the answer to a request for robots.txt. Its policies
 // follow each engine's reading of the status, as [engine.Engine.Access] has it.
 func ParseResponse(status int, body []byte) *File {
-	f := &File{status: status}
 	if engine.RFC.Access(status) != engine.ByRules {
-		return f
+		body = nil
 	}
-	f.text = string(body)
-	read := min(len(f.text), engine.MaxRobotsSize)
-	records := make([]record, 0, strings.Count(f.text[:read], "\n")+1)
-	s := newScanner(f.text)
-	for s.next < read {
-		records = append(records, record{})
-		s.scan(&records[len(records)-1])
+	text := string(body)
+	read := len(text)
+	if read > engine.MaxRobotsSize { // the last line that starts in time is read to its end
+		read = min(indexFrom(text, engine.MaxRobotsSize-1, '\n'), indexFrom(text, engine.MaxRobotsSize-1, '\r'), read-1) + 1
 	}
-	f.records = records
-	return f
+	return &File{text, status, lineStarts(text[:read])}
 }
 
 // Line is one line of a file.
@@ -61,14 +59,16 @@ type Line struct {
 // Lines yields every line. Their Raw fields, joined, are the parsed bytes.
 func (f *File) Lines() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		s := newScanner(f.text)
-		for number, from := 1, 0; from < len(f.text); number, from = number+1, s.next {
-			var r record
-			end := s.scan(&r)
+		whole := File{text: f.text, starts: lineStarts(f.text)}
+		if len(whole.starts) == 1 && f.text != "" { // nothing but a byte-order mark
+			whole.starts = append(whole.starts, whole.starts[0])
+		}
+		for i, from := 0, uint32(0); i < whole.lineCount(); i, from = i+1, whole.starts[i+1] {
+			r := whole.record(i)
 			line := Line{
-				Number: number, Raw: f.text[from:s.next], Text: f.text[r.start:end],
+				Number: i + 1, Raw: f.text[from:whole.starts[i+1]], Text: strings.TrimRight(whole.raw(i), "\r\n"),
 				Field: r.field, Strict: r.form == strict,
-				Value: f.value(r), ValueAt: int(r.valueStart - r.start),
+				Value: f.value(r), ValueAt: int(r.valueStart - whole.starts[i]),
 			}
 			if !yield(line) {
 				return
@@ -79,18 +79,16 @@ func (f *File) Lines() iter.Seq[Line] {
 
 func (f *File) value(r record) string { return f.text[r.valueStart:r.valueEnd] }
 
+func (f *File) lineCount() int { return max(len(f.starts)-1, 0) }
+
+// raw returns the bytes of the line at index i, with its line end.
+func (f *File) raw(i int) string { return f.text[f.starts[i]:f.starts[i+1]] }
+
 // read returns the line at index i as an engine of the given dialect sees it.
 func (f *File) read(i int, d *engine.Dialect) record {
-	r := f.records[i]
-	if r.form != strict || r.mayBeCut() {
-		return f.readOdd(r, d)
-	}
-	return r
-}
-
-func (f *File) readOdd(r record, d *engine.Dialect) record {
-	if cut := min(int(r.start)+d.LineLimit, engine.MaxRobotsSize); d.LineLimit > 0 && int(r.valueEnd) > cut {
-		r.split(f.text, int(r.start), cut)
+	r, start := f.record(i), int(f.starts[i])
+	if cut := min(start+d.LineLimit, engine.MaxRobotsSize); d.LineLimit > 0 && int(r.valueEnd) > cut {
+		r = split(f.text, start, cut)
 	}
 	switch {
 	case d.Lenient:

@@ -1,14 +1,14 @@
 package robots
 
 import (
+	"iter"
 	"math"
 	"strings"
 
 	"github.com/signpost/signpost/engine"
 )
 
-// group is a User-agent line and the lines that follow from it, as indexes
-// into File.records.
+// group is a User-agent line and the lines that follow from it, by their indexes.
 type group struct {
 	agent    int32
 	from, to int32 // from just after the group's last User-agent line
@@ -34,26 +34,22 @@ func (p *Policy) chooseGroups() {
 
 // choose takes the groups that fit best, up to a limit, and returns their fit.
 func (p *Policy) choose(limit fit) fit {
-	best, taken := noFit, 0
+	best, last := noFit, new(group)
 	p.groups = p.fewGroups[:0]
-	records := p.file.records
-	for i := range records {
-		if records[i].field != UserAgent {
-			continue
+	for i, value := range p.file.agents(0, &p.dialect) {
+		isInLast := int32(i) < last.from
+		if !isInLast {
+			last.to = min(last.to, int32(i))
 		}
-		r := p.file.read(i, &p.dialect)
-		if r.field != UserAgent {
-			continue
-		}
-		fit := p.fit(p.file.value(r))
-		if fit == noFit || fit > limit || fit < best || fit == best && i < taken {
+		fit := p.fit(value)
+		if fit == noFit || fit > limit || fit < best || fit == best && isInLast {
 			continue
 		}
 		if fit > best {
 			best, p.groups = fit, p.groups[:0]
 		}
-		g := p.file.groupAt(i, &p.dialect)
-		p.groups, taken = append(p.groups, g), int(g.to)
+		p.groups = append(p.groups, p.file.openGroup(i, &p.dialect))
+		last = &p.groups[len(p.groups)-1]
 	}
 	return best
 }
@@ -107,22 +103,31 @@ func agentName(value string, d *engine.Dialect) string {
 	return value[:end]
 }
 
-// groupAt returns the group of the User-agent line at index agent.
-func (f *File) groupAt(agent int, d *engine.Dialect) group {
+// openGroup returns the group of the User-agent line at index agent, as if no other followed it.
+func (f *File) openGroup(agent int, d *engine.Dialect) group {
 	from := agent + 1
-	i := from
-	for ; i < len(f.records); i++ {
-		field := f.read(i, d).field
-		if field == UserAgent {
+	for i := from; i < f.lineCount(); i++ {
+		if field := f.read(i, d).field; field == UserAgent {
 			from = i + 1
 		} else if endsAgents(field, d) {
 			break
 		}
 	}
-	for i < len(f.records) && (f.records[i].field != UserAgent || f.read(i, d).field != UserAgent) {
-		i++
+	return group{int32(agent), int32(from), int32(f.lineCount())}
+}
+
+// agents yields the index and the value of each User-agent line, from an index on.
+func (f *File) agents(from int, d *engine.Dialect) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := from; i < f.lineCount(); i++ {
+			if f.initial(i) != 'u' {
+				continue
+			}
+			if r := f.read(i, d); r.field == UserAgent && !yield(i, f.value(r)) {
+				return
+			}
+		}
 	}
-	return group{int32(agent), int32(from), int32(i)}
 }
 
 // endsAgents reports whether a User-agent line after this one starts a new group.

@@ -51,10 +51,16 @@ func newEntry(r rule) entry {
 // byteMask is a rough set of bytes, in which each lower-case letter has a bit to itself.
 type byteMask uint64
 
+var bitOf = func() (bits [256]byteMask) {
+	for c := range bits {
+		bits[c] = 1 << ((c ^ c>>1&0x20) & 63)
+	}
+	return bits
+}()
+
 func maskOf(s string) (mask byteMask) {
 	for i := range len(s) {
-		c := s[i]
-		mask |= 1 << ((c ^ c>>1&0x20) & 63)
+		mask |= bitOf[s[i]]
 	}
 	return mask
 }
@@ -114,7 +120,7 @@ func (x *index) grow(at int32, from, to, depth int) {
 // find returns the decision on a target, and about how many steps it took.
 func (x *index) find(target string) (best decision, steps int) {
 	var has byteMask // of what was left of the target when it was first needed
-	for n := &x.nodes[0]; n.label == "" || strings.HasPrefix(target, n.label); {
+	for n := &x.nodes[0]; n.label == "" || hasPrefix(target, n.label); {
 		target = target[len(n.label):]
 		entries := x.entries[n.firstEntry : n.firstEntry+n.nEntry]
 		steps += len(entries)
@@ -158,4 +164,9 @@ func (x *index) child(n *node, rest string) int32 {
 		return 0
 	}
 	return x.edges[n.firstEdge+int32(rest[0]-n.lowest)]
+}
+
+// hasPrefix settles most labels, which are short or soon differ, without a call.
+func hasPrefix(target, label string) bool {
+	return len(target) >= len(label) && target[0] == label[0] && (len(label) == 1 || target[:len(label)] == label)
 }

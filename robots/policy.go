@@ -36,12 +36,17 @@ func (f *File) ForEngine(e engine.Engine, name string) *Policy {
 func (f *File) ForCrawler(c engine.Crawler) *Policy { return f.policy(c, c.Engine.Dialect()) }
 
 func (f *File) policy(c engine.Crawler, d engine.Dialect) *Policy {
+	p := f.policyWithoutGroups(c, d)
+	if p.access == engine.ByRules {
+		p.chooseGroups()
+	}
+	return p
+}
+
+func (f *File) policyWithoutGroups(c engine.Crawler, d engine.Dialect) *Policy {
 	p := &Policy{file: f, crawler: c, dialect: d, access: c.Engine.Access(f.status)}
 	if d.OversizeAllows && len(f.text) > engine.MaxRobotsSize {
 		p.access = engine.AllowAll
-	}
-	if p.access == engine.ByRules {
-		p.chooseGroups()
 	}
 	return p
 }
@@ -102,12 +107,12 @@ func (p *Policy) scan(target string) decision {
 	var best decision
 	var few [3]rule
 	for _, g := range p.groups {
-		for i, line := range p.file.records[g.from:g.to] {
-			if !line.field.IsRule() || !mayMatch(p.file.value(line), target) && !line.mayBeCut() {
+		for i := int(g.from); i < int(g.to); i++ {
+			if !p.file.mayDecide(i, target) {
 				continue
 			}
 			room.bytes = room.bytes[:0]
-			for _, r := range p.appendRules(few[:0], int(g.from)+i, room) {
+			for _, r := range p.appendRules(few[:0], i, room) {
 				if r.outranks(best) && match(r.pattern, target) {
 					best = r.decision
 				}
@@ -117,13 +122,31 @@ func (p *Policy) scan(target string) decision {
 	return best
 }
 
-// mayMatch is false when a value, as written, parts from the target before any
-// byte that is a wildcard or that an engine might respell.
-func mayMatch(value, target string) bool {
-	for i := range min(len(value), len(target)) {
-		if c := value[i]; c != target[i] || c == '*' || c == '%' || c == '?' {
-			return c == target[i] || isUnusual(c)
+// mayDecide is false for most lines that don't match a target: those that are written as usual, and
+// part from it before any byte that is a wildcard, ends the value, or that an engine might respell.
+func (f *File) mayDecide(i int, target string) bool {
+	const short = 4 << 10 // no engine cuts such a line
+	value := f.raw(i)
+	switch isWhole := len(value) <= short && f.starts[i+1] <= engine.MaxRobotsSize; {
+	case isWhole && isUsualDisallow(value):
+		value = value[len("Disallow: "):]
+	case isWhole && isUsualAllow(value):
+		value = value[len("Allow: "):]
+	default:
+		initial := f.initial(i)
+		return initial == 'd' || initial == 'a'
+	}
+	for at := range len(value) {
+		switch c := value[at]; {
+		case c == '*' && at+1 < len(value) && isLiteral(value[at+1]):
+			return strings.IndexByte(target[at:], value[at+1]) >= 0
+		case !isLiteral(c) || c == '?':
+			return true
+		case at == len(target) || c != target[at]:
+			return at == len(target) && strings.HasPrefix(value[at:], indexPage)
 		}
 	}
-	return len(value) <= len(target) || isUnusual(value[len(target)]) || strings.HasPrefix(value[len(target):], indexPage)
+	return true
 }
+
+func isLiteral(c byte) bool { return !isUnusual(c) && c != '#' }

@@ -55,13 +55,28 @@ func firstFlip(a, b *robots.Policy, paths []string) (string, bool) {
 }
 
 func TestScanAndIndexAgree(t *testing.T) {
-	pieces := []string{"a", "b", "/", "*", "$", "?", ":", "%2F", "%3a", "%61", "%", "é", "%C3%A9", " ", "index.html"}
+	pieces := []string{"a", "b", "/", "*", "$", "?", ":", "%2F", "%3a", "%61", "%", "é", "%C3%A9", " ", "#", "index.html"}
 	rapid.Check(t, func(t *rapid.T) {
 		file, e := fileOf(rapid.SliceOfN(ruleLine(pieces...), 0, 30).Draw(t, "rules")), anyEngine.Draw(t, "engine")
 		indexed := robots.Indexed(file.ForEngine(e, "Bot"))
 		for _, path := range rapid.SliceOfN(joined(pieces, 5), 50, 50).Draw(t, "paths") {
 			if scanned, got := file.ForEngine(e, "Bot").Explain("/"+path), indexed.Explain("/"+path); scanned != got {
 				t.Fatalf("/%s: a scan gives %+v, the index %+v", path, scanned, got)
+			}
+		}
+	})
+}
+
+func TestARosterChoosesTheSameGroups(t *testing.T) {
+	lines := []string{"User-agent: *", "user-agent: Bot1", " User-agent: BOT/2", "Useragent: bot", "User-agent: Yandex", "User-agent: YandexBot", "", "#", "Host: a", "Disallow: /"}
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SliceOfN(rapid.SampledFrom(lines), 0, 12).Draw(t, "lines")
+		file := robots.Parse([]byte(strings.Join(text, rapid.SampledFrom([]string{"\n", "\r", "\r\n"}).Draw(t, "end"))))
+		crawler := engine.Crawler{Name: rapid.SampledFrom([]string{"bot", "bot1", "YandexBot", "*"}).Draw(t, "name"), Engine: anyEngine.Draw(t, "engine")}
+		want, got := file.ForCrawler(crawler), robots.ThroughRoster(file, crawler)
+		for line := range len(text) + 1 {
+			if got.Addresses(line) != want.Addresses(line) {
+				t.Fatalf("line %d: got %v", line, got.Addresses(line))
 			}
 		}
 	})

@@ -103,7 +103,7 @@ func (f *File) DeadRules() []DeadRule {
 	}
 
 	var dead []DeadRule
-	for line := int32(len(f.records)); line > 0; line-- { // from the end, so that of two alike the first stays
+	for line := int32(f.lineCount()); line > 0; line-- { // from the end, so that of two alike the first stays
 		if by, isDead := retire(line, byLine[line], &work); isDead {
 			dead = append(dead, DeadRule{int(line), int(by)})
 		}

@@ -4,114 +4,111 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
-
-	"github.com/signpost/signpost/engine"
+	"unsafe"
 )
-
-// record is a line as offsets into the text, so that a whole file is one
-// allocation that the garbage collector needn't look into.
-type record struct {
-	start, valueStart, valueEnd uint32
-	field                       Field
-	form                        form
-}
-
-// mayBeCut is false for a line that every engine reads to its end.
-func (r record) mayBeCut() bool {
-	const short = 4 << 10
-	return r.valueEnd-r.start > short || r.valueEnd > engine.MaxRobotsSize
-}
 
 const byteOrderMark = "\xEF\xBB\xBF"
 
-// scanner cuts a text into lines. It finds the bytes that can end one 64 at a
-// time, which on lines this short is much quicker than a search for each.
-type scanner struct {
-	text       string
-	next       int    // where the next line starts
-	block      int    // where the 64 bytes in hand start
-	controls   uint64 // a bit for each of them that is a control character, and not yet seen
-	hash       int    // where "#" next occurs
-	brokenMark bool
-}
-
-func newScanner(text string) scanner {
-	s := scanner{text: text, controls: controlBits(text), hash: -1}
-	for s.next < min(len(text), len(byteOrderMark)) && text[s.next] == byteOrderMark[s.next] {
-		s.next++
+// lineStarts returns where each line of a text starts, and then where the last one ends. The first
+// starts after a byte-order mark, or after as much of one as there is. Lines end in LF, CRLF or CR.
+func lineStarts(text string) []uint32 {
+	mark := 0
+	for mark < min(len(text), len(byteOrderMark)) && text[mark] == byteOrderMark[mark] {
+		mark++
 	}
-	s.brokenMark = s.next > 0 && s.next < len(byteOrderMark)
-	return s
-}
+	starts := append(make([]uint32, 0, strings.Count(text, "\n")+5), uint32(mark))
 
-// scan reads the next line into r, and returns where its text ends.
-func (s *scanner) scan(r *record) (end int) {
-	text, start := s.text, s.next
-	if s.hash < start {
-		s.hash = len(text)
-		if i := strings.IndexByte(text[start:], '#'); i >= 0 {
-			s.hash = start + i
+	// On lines this short, finding the ends in 64 bytes at once is much quicker than a search for each.
+	// They are written four at a time, whether or not there are so many, which saves a guess for each.
+	for block := 0; block < len(text); block += 64 {
+		ends := lineFeeds(text[block:])
+		room := starts[len(starts):cap(starts)]
+		starts = starts[:len(starts)+bits.OnesCount64(ends)]
+		take := func() (start uint32) {
+			start, ends = uint32(block+1+bits.TrailingZeros64(ends)), ends&(ends-1)
+			return start
+		}
+		for more := true; more; more = ends != 0 {
+			room[0], room[1], room[2], room[3] = take(), take(), take(), take()
+			room = room[4:]
 		}
 	}
-	stop := s.hash // where the field ends: at a comment, a NUL or the line end
-	for {
-		if end = s.nextControl(); end == len(text) {
-			s.next = end
-			break
-		}
-		if c := text[end]; c == '\n' || c == '\r' {
-			if s.next = end + 1; c == '\r' && strings.HasPrefix(text[s.next:], "\n") {
-				s.next = s.nextControl() + 1
-			}
-			break
-		} else if c == 0 {
-			stop = min(stop, end)
-		}
+	if hasLoneCR(text, starts[1:]) {
+		return lineStarts(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text))
 	}
-
-	r.split(text, start, min(stop, end))
-	if r.field == Blank && s.hash < end {
-		r.field = Comment
+	if int(starts[len(starts)-1]) < len(text) {
+		starts = append(starts, uint32(len(text)))
 	}
-	if s.brokenMark {
-		r.form, s.brokenMark = max(r.form, misnamed), false
-	}
-	return end
+	return starts
 }
 
-// nextControl returns where the next control character is, or else the text's length.
-func (s *scanner) nextControl() int {
-	for s.controls == 0 {
-		if s.block += 64; s.block >= len(s.text) {
-			return len(s.text)
+func hasLoneCR(text string, afterLineFeeds []uint32) bool {
+	lone := strings.Count(text, "\r")
+	for i := 0; i < len(afterLineFeeds) && lone > 0; i++ {
+		if at := afterLineFeeds[i]; at > 1 && text[at-2] == '\r' {
+			lone--
 		}
-		s.controls = controlBits(s.text[s.block:])
 	}
-	at := s.block + bits.TrailingZeros64(s.controls)
-	s.controls &= s.controls - 1
-	return at
+	return lone > 0
 }
 
-// controlBits sets a bit for each of the first 64 bytes that is "\r" or lower.
-func controlBits(s string) (found uint64) {
+// lineFeeds sets a bit for each of the first 64 bytes that is LF.
+func lineFeeds(s string) uint64 {
 	if len(s) < 64 {
-		for i := range len(s) {
-			if s[i] <= '\r' {
-				found |= 1 << i
-			}
-		}
-		return found
+		var padded [64]byte
+		copy(padded[:], s)
+		return lineFeeds(unsafe.String(&padded[0], len(padded)))
 	}
 	s = s[:64]
-	return controlsIn(s[0:]) | controlsIn(s[8:])<<8 | controlsIn(s[16:])<<16 | controlsIn(s[24:])<<24 |
-		controlsIn(s[32:])<<32 | controlsIn(s[40:])<<40 | controlsIn(s[48:])<<48 | controlsIn(s[56:])<<56
+	return lineFeedsIn(s[0:]) | lineFeedsIn(s[8:])<<8 | lineFeedsIn(s[16:])<<16 | lineFeedsIn(s[24:])<<24 |
+		lineFeedsIn(s[32:])<<32 | lineFeedsIn(s[40:])<<40 | lineFeedsIn(s[48:])<<48 | lineFeedsIn(s[56:])<<56
 }
 
-// controlsIn tests eight bytes at once. Adding to a byte's low seven bits
-// carries into its top bit unless it is small; the product gathers those bits.
-func controlsIn(s string) uint64 {
+// lineFeedsIn tests eight bytes at once. Adding to a byte's low seven bits carries into its top bit
+// unless they are zero; the product gathers the top bits.
+func lineFeedsIn(s string) uint64 {
 	const each, gather = 0x0101010101010101, 0x0002040810204081
-	word := binary.LittleEndian.Uint64([]byte(s[:8]))
-	small := ^(word&(0x7F*each) + (0x7F-'\r')*each | word) & (0x80 * each)
-	return small * gather >> 56
+	word := binary.LittleEndian.Uint64([]byte(s[:8])) ^ '\n'*each
+	zero := ^(word&(0x7F*each) + 0x7F*each | word) & (0x80 * each)
+	return zero * gather >> 56
+}
+
+// indexFrom returns where c first occurs from start on, or else the text's length.
+func indexFrom(text string, start int, c byte) int {
+	if i := strings.IndexByte(text[start:], c); i >= 0 {
+		return start + i
+	}
+	return len(text)
+}
+
+// record is what a line says, with offsets into the text.
+type record struct {
+	valueStart, valueEnd uint32
+	field                Field
+	form                 form
+}
+
+// record returns the whole of the line at index i, as the most lenient engine reads it.
+func (f *File) record(i int) record {
+	start, text := int(f.starts[i]), f.text[:f.starts[i+1]]
+	comment := indexFrom(text, start, '#')
+	r := split(text, start, indexFrom(text[:comment], start, 0))
+	if r.field == Blank && comment < len(text) {
+		r.field = Comment
+	}
+	if i == 0 && start > 0 && start < len(byteOrderMark) {
+		r.form = max(r.form, misnamed)
+	}
+	return r
+}
+
+// initial returns the first byte of the line at index i that is no space, in lower case if it is a
+// letter. It tells most lines that are not some field from those that may be.
+func (f *File) initial(i int) byte {
+	for at := f.starts[i]; at < f.starts[i+1]; at++ {
+		if c := f.text[at]; c > ' ' {
+			return c | 0x20
+		}
+	}
+	return 0
 }
