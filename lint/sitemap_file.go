@@ -21,6 +21,8 @@ type sitemapFile struct {
 	forBaidu bool       // and for no other
 
 	entries, news int
+	keys          []string // of listings, which are yet to be looked up
+	listings      []pendingListing
 	scope         sitemapScope
 	dates         sitemapDates
 }
@@ -57,6 +59,7 @@ func (c *sitemapCheck) checkFile(r *sitemap.Reader) {
 			f.failed(fault)
 		}
 	}
+	f.checkDuplicates()
 	f.checkWhole(whole)
 	if c.options.OnFile != nil {
 		c.options.OnFile(f.document, r.Kind(), f.entries)
@@ -88,7 +91,7 @@ func (f *sitemapFile) checkEntry(e *sitemap.Entry) {
 		f.checkForBaidu(e.URL)
 	}
 	f.scope.check(f, loc)
-	f.checkListing(e, urls.Key(loc))
+	f.checkListing(e, urls.KeyOfLoc(loc))
 	if onPage := f.check.options.OnPage; onPage != nil && f.reader.Kind() != sitemap.Index {
 		url, _ := urls.Normalize(e.URL) // as good as loc
 		line, _ := f.reader.LineAndColumn()

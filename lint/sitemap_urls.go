@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/seen"
@@ -69,18 +70,24 @@ func (f *sitemapFile) checkSpelling(url string) {
 	}
 }
 
-// checkListing reports a duplicate, and records the entry's language links.
+// listingsAtOnce is how many URLs are looked up together, which is quicker than one at a time.
+const listingsAtOnce = 128
+
+type pendingListing struct {
+	url string // as written
+	sitemapListing
+}
+
+// checkListing records an entry's URL and its language links.
 func (f *sitemapFile) checkListing(e *sitemap.Entry, key string) {
 	if f.reader.Kind() == sitemap.Index {
 		key = "child " + key // a page of the same URL is no duplicate
 	}
 	line, column := f.reader.LineAndColumn()
-	here := sitemapListing{f.number, int32(line), int32(column), f.holds(e)}
-	first, added := f.tree.listed.Add(key, here)
-	// A site's image, video and news sitemaps rightly list its pages again.
-	if !added && (first.file == here.file || first.holds == here.holds) {
-		f.report(sitemapRule{code: SitemapDuplicateURL, severity: Warning, message: "the URL is listed already, at %s", help: "List it once."},
-			e.URL, f.check.positionOf(first).Place())
+	f.keys = append(f.keys, key)
+	f.listings = append(f.listings, pendingListing{e.URL, sitemapListing{f.number, int32(line), int32(column), f.holds(e)}})
+	if len(f.keys) == listingsAtOnce {
+		f.checkDuplicates()
 	}
 	if len(e.Alternates) == 0 {
 		return
@@ -88,10 +95,28 @@ func (f *sitemapFile) checkListing(e *sitemap.Entry, key string) {
 	alternates := make([]string, 0, len(e.Alternates))
 	for _, alternate := range e.Alternates {
 		if loc, err := urls.Loc(alternate.URL); err == nil {
-			alternates = append(alternates, urls.Key(loc))
+			alternates = append(alternates, urls.KeyOfLoc(loc))
 		}
 	}
 	f.check.links.Add(key, alternates)
+}
+
+func (f *sitemapFile) checkDuplicates() {
+	rule := sitemapRule{code: SitemapDuplicateURL, severity: Warning, message: "the URL is listed already, at %s", help: "List it once."}
+	f.tree.listed.Expect(f.keys)
+	for i, here := range f.listings {
+		first, added := f.tree.listed.Add(f.keys[i], here.sitemapListing)
+		// A site's image, video and news sitemaps rightly list its pages again.
+		if added || first.file != here.file && first.holds != here.holds {
+			continue
+		}
+		f.check.report(rule, f.engines, here.url, func() sitemap.Position {
+			at := f.check.positionOf(here.sitemapListing)
+			at.Excerpt, at.Skipped, at.Width = here.url, at.Column-1, utf8.RuneCountInString(here.url)
+			return at
+		}, f.check.positionOf(first).Place())
+	}
+	f.keys, f.listings = f.keys[:0], f.listings[:0]
 }
 
 func (f *sitemapFile) holds(e *sitemap.Entry) (holds entryHolds) {

@@ -113,7 +113,7 @@ func parseW3C(s string) (Date, bool) {
 	if zone[0] != ':' {
 		return Date{day + clock[:6] + ":00" + zone}, isW3CZone(zone)
 	}
-	if len(zone) < len(":05Z") || !within(zone[1:3], 0, 59) {
+	if len(zone) < len(":05Z") || uint(twoDigits(zone, 1)) >= 60 {
 		return Date{}, false
 	}
 	zone = zone[3:]
@@ -124,15 +124,14 @@ func parseW3C(s string) (Date, bool) {
 }
 
 func isW3CDay(s string) bool {
-	switch len(s) {
-	case len("2006"):
-		return within(s, 1000, 9999)
-	case len("2006-01"):
-		return isW3CDay(s[:4]) && s[4] == '-' && within(s[5:], 1, 12)
-	case len(dateLayout):
-		return isW3CDay(s[:7]) && s[7] == '-' && within(s[8:], 1, daysIn(number(s[:4]), number(s[5:7])))
+	if len(s) == len("2006") || len(s) == len("2006-01") {
+		s += "0000-01-01"[len(s):]
 	}
-	return false
+	if len(s) != len(dateLayout) || s[4] != '-' || s[7] != '-' {
+		return false
+	}
+	century, year, month, day := twoDigits(s, 0), twoDigits(s, 2), twoDigits(s, 5), twoDigits(s, 8)
+	return century >= 10 && year >= 0 && 1 <= month && month <= 12 && day >= 1 && (day <= 28 || day <= daysIn(100*century+year, month))
 }
 
 func isW3CZone(s string) bool {
@@ -144,17 +143,11 @@ func isW3CZone(s string) bool {
 
 // isClock reports whether the five bytes of s are hours and minutes.
 func isClock(s string, lastHour int) bool {
-	return within(s[:2], 0, lastHour) && s[2] == ':' && within(s[3:], 0, 59)
+	return uint(twoDigits(s, 0)) <= uint(lastHour) && s[2] == ':' && uint(twoDigits(s, 3)) < 60
 }
 
 func daysIn(year, month int) int {
-	switch month {
-	case 4, 6, 9, 11:
-		return 30
-	case 2:
-		return time.Date(year, time.March, 0, 0, 0, 0, 0, time.UTC).Day()
-	}
-	return 31
+	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
 }
 
 const digits = "0123456789"
@@ -173,7 +166,10 @@ func number(s string) int {
 	return n
 }
 
-func within(s string, low, high int) bool {
-	n := number(s)
-	return low <= n && n <= high
+// twoDigits is number for the two bytes at i.
+func twoDigits(s string, i int) int {
+	if tens, ones := s[i]-'0', s[i+1]-'0'; tens < 10 && ones < 10 {
+		return int(10*tens + ones)
+	}
+	return -1
 }

@@ -3,6 +3,7 @@ package sitemap
 import (
 	"math"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -53,7 +54,7 @@ func (w *encoder) entry(e *Entry) {
 
 // page opens an entry and writes the protocol's own fields. Only the URL can need escapes.
 func (w *encoder) page(e *Entry, lastmod string) {
-	text := appendEscaped(append(w.text, "<url><loc>"...), e.URL)
+	text := appendURL(append(w.text, "<url><loc>"...), e.URL)
 	text = append(text, "</loc>"...)
 	if lastmod != "" {
 		text = append(append(append(text, "<lastmod>"...), lastmod...), "</lastmod>"...)
@@ -157,6 +158,14 @@ func (w *encoder) attribute(name, value string) {
 
 // A bare carriage return would be read back as a line feed.
 var escapes = [256]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\'': "&apos;", '\r': "&#13;"}
+
+// appendURL appends an encoded URL, in which only two characters can need escapes.
+func appendURL(out []byte, loc string) []byte {
+	if strings.IndexByte(loc, '&') < 0 && strings.IndexByte(loc, '\'') < 0 {
+		return append(out, loc...)
+	}
+	return appendEscaped(out, loc)
+}
 
 func appendEscaped(out []byte, text string) []byte {
 	copied := 0

@@ -11,14 +11,15 @@ import (
 // Set stores text in one of the entry's own fields: loc, lastmod, changefreq, priority, section or
 // mobile. Empty text changes nothing. An error is a [*Fault].
 func (e *Entry) Set(field, text string) error {
-	if text = strings.TrimSpace(text); text == "" {
+	if text = trimSpace(text); text == "" {
 		return nil
 	}
-	fault := e.set(field, text).in(Field{Name: field})
-	if fault != nil {
-		fault.URL = e.URL
+	fault := e.set(field, text)
+	if fault == nil {
+		return nil
 	}
-	return fault.refusal()
+	fault.URL = e.URL
+	return fault.in(Field{Name: field}).refusal()
 }
 
 func (e *Entry) set(name, text string) *Fault {

@@ -17,7 +17,7 @@ import (
 
 const (
 	gzipHeader = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff" // no name, no time
-	gzipLevel  = 5
+	gzipLevel  = 3
 )
 
 var deflaters = sync.Pool{New: func() any {

@@ -15,12 +15,12 @@ func (v *validator) cleanAlternates(e *Entry) {
 	v.alternates = append(v.alternates[:0], e.Alternates...)
 	e.Alternates = v.alternates
 	v.languages.nextEntry()
-	page, listsItself := urls.Key(e.URL), false
+	page, listsItself := urls.KeyOfLoc(e.URL), false
 	for i := range e.Alternates {
 		alternate, field := &e.Alternates[i], Field{Group: hreflangGroup, Index: i}
 		v.require(field.with("href"), alternate.URL)
 		good := v.url(field.with("href"), &alternate.URL)
-		listsItself = listsItself || !good || urls.Key(alternate.URL) == page
+		listsItself = listsItself || !good || urls.KeyOfLoc(alternate.URL) == page
 		v.report(field, v.languages.check(*alternate))
 	}
 	if !listsItself {

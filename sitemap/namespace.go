@@ -30,11 +30,8 @@ func (s *scanner) resolve(t *tag) {
 	}
 	var prefix string
 	t.local = t.name
-	for i := range len(t.name) {
-		if t.name[i] == ':' {
-			prefix, t.local = t.name[:i], t.name[i+1:]
-			break
-		}
+	if colon := strings.IndexByte(t.name, ':'); colon >= 0 {
+		prefix, t.local = t.name[:colon], t.name[colon+1:]
 	}
 	bound := s.lookUp(prefix)
 	switch {
@@ -52,9 +49,9 @@ func (s *scanner) resolve(t *tag) {
 }
 
 func (s *scanner) lookUp(prefix string) *binding {
-	for i := range slices.Backward(s.bindings) {
-		if s.bindings[i].prefix == prefix {
-			return &s.bindings[i]
+	for i := len(s.bindings); i > 0; i-- {
+		if b := &s.bindings[i-1]; len(b.prefix) == len(prefix) && (prefix == "" || b.prefix == prefix) {
+			return b
 		}
 	}
 	return nil

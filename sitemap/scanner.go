@@ -1,6 +1,9 @@
 package sitemap
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // scanner reads XML from a string, and checks that it is well-formed as it goes. A general lexer
 // would leave every token to be read a second time for that.
@@ -15,6 +18,9 @@ type scanner struct {
 	scope
 	attributes []attribute // of the last start tag
 	faults     []placedFault
+
+	specials   [len(special)]int // where each next occurs, as last searched for
+	plainUntil int               // the first of those
 
 	stopped bool
 	fatal   *placedFault // why it stopped; nil if it only needs more text
@@ -174,20 +180,35 @@ func (s *scanner) content(next token, used bool) string {
 	return ""
 }
 
-// special marks the bytes at which text can't simply be taken as it stands.
-var special = [256]bool{'<': true, '&': true, '\r': true, ']': true}
+// special holds the bytes at which text can't simply be taken as it stands.
+const special = "&\r]"
+
+// nextSpecial returns where a special byte next occurs. Most files have few, so each search goes far.
+func (s *scanner) nextSpecial() int {
+	if s.plainUntil <= s.pos {
+		for i := range s.specials {
+			if s.specials[i] <= s.pos {
+				s.specials[i] = s.pos + lengthBefore(s.text[s.pos:], special[i])
+			}
+		}
+		s.plainUntil = slices.Min(s.specials[:])
+	}
+	return s.plainUntil
+}
+
+func lengthBefore(text string, c byte) int {
+	if i := strings.IndexByte(text, c); i >= 0 {
+		return i
+	}
+	return len(text)
+}
 
 func (s *scanner) characters(used bool) string {
-	start, end := s.pos, s.pos
-	text := s.text
-	for end < len(text) && !special[text[end]] {
-		end++
-	}
-	if end < len(text) && text[end] == '<' {
+	start, text := s.pos, s.text
+	if end := start + lengthBefore(text[start:], '<'); end < s.nextSpecial() {
 		s.pos = end
 		return text[start:end]
 	}
-	s.pos = end
 	if s.through("<"); s.stopped {
 		return ""
 	}

@@ -139,7 +139,7 @@ func (s *Set) Place(e Entry, last Placement) (Placement, error) {
 		fault.URL = written
 		return Placement{}, fault
 	}
-	key := urls.Key(e.URL)
+	key := urls.KeyOfLoc(e.URL)
 	if !s.listed.Add(key) {
 		return Placement{}, ErrDuplicate
 	}
@@ -157,6 +157,9 @@ func (s *Set) Place(e Entry, last Placement) (Placement, error) {
 	}
 	return now, s.err
 }
+
+// Expect says which encoded URLs come next. It changes no result, but makes a set of millions quicker.
+func (s *Set) Expect(urls []string) { s.listed.Expect(urls) }
 
 func (s *Set) sectionNamed(name string) (*section, *Fault) {
 	if known := s.sections[name]; known != nil {
@@ -186,7 +189,7 @@ func (s *Set) keepLinks(page string, alternates Alternates) {
 	}
 	s.linkKeys = s.linkKeys[:0]
 	for _, alternate := range alternates {
-		s.linkKeys = append(s.linkKeys, urls.Key(alternate.URL))
+		s.linkKeys = append(s.linkKeys, urls.KeyOfLoc(alternate.URL))
 	}
 	s.links.Add(page, s.linkKeys)
 }

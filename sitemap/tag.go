@@ -146,7 +146,11 @@ func nameLength(s string) int {
 	if s == "" || isDigit(s[0]) || s[0] == '-' || s[0] == '.' {
 		return 0
 	}
-	for i := 0; i < len(s); {
+	i := 0
+	for i < len(s) && s[i]-'a' < 26 { // all of the protocol's own names
+		i++
+	}
+	for i < len(s) {
 		switch c := s[i]; {
 		case c|0x20-'a' < 26, '-' <= c && c <= ':' && c != '/', c == '_':
 			i++

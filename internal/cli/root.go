@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,10 +38,23 @@ func (a *app) warnf(format string, args ...any) {
 // Main runs the process's command line and returns the exit status. The first interrupt asks the
 // command to stop cleanly; a second one kills it.
 func Main() int {
+	defer runtime.KeepAlive(paceCollector())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	return execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// paceCollector lets the heap grow by 16 MiB and half its size between collections. By default a small
+// heap is collected too often for commands that stream, and a large one doubles. The ballast that it
+// returns counts as heap, but is never touched, and so takes no memory.
+func paceCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	ballast = make([]byte, 32<<20)
+	debug.SetGCPercent(50)
+	return ballast
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

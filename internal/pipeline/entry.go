@@ -37,5 +37,7 @@ func (r *run) complete(item *judged) {
 	if news := item.News; news != nil && !news.PublicationDate.IsZero() && r.Now.Sub(news.PublicationDate.Time(r.Timezone)) > newsAge {
 		item.News, item.oldNews = nil, true
 	}
-	item.Entry = item.WithURLs(r.Base.Join)
+	if len(item.Images)+len(item.Videos)+len(item.Alternates) > 0 {
+		item.Entry = item.WithURLs(r.Base.Join)
+	}
 }

@@ -54,7 +54,13 @@ func (r *run) feed(ctx context.Context, items Items) (err error) {
 }
 
 func (r *run) writeBatches(full <-chan []judged, free chan<- []judged) error {
+	var locs []string
 	for batch := range full {
+		locs = locs[:0]
+		for i := range batch {
+			locs = append(locs, batch[i].loc)
+		}
+		r.set.Expect(locs)
 		for i := range batch {
 			if err := r.write(&batch[i]); err != nil {
 				return err

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/signpost/signpost/engine"
+	"github.com/signpost/signpost/internal/textfile"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/sitemap"
 )
@@ -114,7 +114,7 @@ func (r *run) setOptions() sitemap.SetOptions {
 
 // judge is the half of the work that runs beside the source.
 func (r *run) judge(j *judged) {
-	if j.URL = strings.TrimSpace(j.URL); j.URL == "" {
+	if j.URL = textfile.Trim(j.URL); j.URL == "" {
 		return // for the set to refuse
 	}
 	j.URL = r.Base.Join(j.URL)
@@ -139,7 +139,13 @@ func (r *run) write(j *judged) error {
 		r.leaveOut(j, j.LeftOut)
 		return nil
 	case err == nil:
-		err = r.list(j)
+		if err = r.list(j); err == nil {
+			return nil
+		}
+		if errors.Is(err, sitemap.ErrDuplicate) {
+			r.leaveOut(j, Duplicate)
+			return nil
+		}
 		if _, isFault := errors.AsType[*sitemap.Fault](err); !isFault {
 			return err
 		}
@@ -169,10 +175,7 @@ func (r *run) list(j *judged) error {
 		last.Baidu = sitemap.Omit
 	}
 	at, err := r.set.Place(entry, last)
-	if errors.Is(err, sitemap.ErrDuplicate) {
-		r.leaveOut(j, Duplicate)
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	r.result.URLs++

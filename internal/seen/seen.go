@@ -3,7 +3,11 @@
 // A hash has 103 bits, so the chance that any two of a billion URLs are confused is under 1 in 10^13.
 package seen
 
-import "github.com/zeebo/xxh3"
+import (
+	"slices"
+
+	"github.com/zeebo/xxh3"
+)
 
 // Set is a set of strings. Its zero value is empty, and it takes about 17 bytes for each.
 type Set struct{ m Map[struct{}] }
@@ -20,10 +24,14 @@ func (s *Set) Has(key string) bool {
 	return ok
 }
 
+// Expect is [Map.Expect].
+func (s *Set) Expect(keys []string) { s.m.Expect(keys) }
+
 // Map keeps the first value given for each string. Its zero value is empty.
 type Map[V any] struct {
 	// Many tables grow one at a time, so memory never holds two copies of the whole.
-	tables [256]table[V]
+	tables  [256]table[V]
+	touched uint32 // keeps the compiler from dropping what Expect reads
 }
 
 type table[V any] struct {
@@ -45,12 +53,29 @@ func (m *Map[V]) Add(key string, value V) (first V, added bool) {
 		t.grow()
 	}
 	s := t.find(h)
-	if s.hash == h {
+	if s.hash[0] != 0 {
 		return s.value, false
 	}
 	s.hash, s.value = h, value
 	t.used++
 	return value, true
+}
+
+// Expect brings into the processor's cache the slots of keys that will soon be added. A large map
+// costs a trip to main memory for each key, and many trips at once take little longer than one.
+func (m *Map[V]) Expect(keys []string) {
+	var slots [64]*slot[V]
+	for some := range slices.Chunk(keys, len(slots)) {
+		wanted := slots[:0]
+		for _, key := range some {
+			if t, h := m.tableFor(key); len(t.slots) > 0 {
+				wanted = append(wanted, &t.slots[t.home(h)])
+			}
+		}
+		for _, s := range wanted {
+			m.touched += s.hash[0]
+		}
+	}
 }
 
 // Get returns key's value, and whether it has one.
@@ -60,7 +85,7 @@ func (m *Map[V]) Get(key string) (value V, ok bool) {
 		return value, false
 	}
 	s := t.find(h)
-	return s.value, s.hash == h
+	return s.value, s.hash[0] != 0
 }
 
 func (m *Map[V]) tableFor(key string) (*table[V], hash) {
@@ -68,9 +93,11 @@ func (m *Map[V]) tableFor(key string) (*table[V], hash) {
 	return &m.tables[sum.Hi>>56], hash{uint32(sum.Lo>>32) | 1, uint32(sum.Lo), uint32(sum.Hi)}
 }
 
+func (t *table[V]) home(h hash) int { return int(uint64(h[0]) * uint64(len(t.slots)) >> 32) }
+
 // find returns the slot that holds h, or the free one where it belongs.
 func (t *table[V]) find(h hash) *slot[V] {
-	for i := int(uint64(h[0]) * uint64(len(t.slots)) >> 32); ; i++ {
+	for i := t.home(h); ; i++ {
 		if i == len(t.slots) {
 			i = 0
 		}
@@ -80,11 +107,11 @@ func (t *table[V]) find(h hash) *slot[V] {
 	}
 }
 
-// grow doubles a small table, and adds only a quarter to a large one.
+// grow quadruples a small table, and adds only a quarter to a large one.
 func (t *table[V]) grow() {
-	const smallest, large = 8, 8192
+	const smallest, large = 6, 6144
 	old := t.slots
-	size := max(smallest, 2*len(old))
+	size := max(smallest, 4*len(old))
 	if len(old) >= large {
 		size = len(old) + len(old)/4
 	}

@@ -50,6 +50,8 @@ func (b Base) IsRoot() bool { return b.folder == "" }
 func (b Base) Join(ref string) string {
 	ref = strings.TrimSpace(ref)
 	switch {
+	case strings.HasPrefix(ref, b.url):
+		return ref
 	case strings.HasPrefix(ref, "//"):
 		return schemeOf(b.url) + ":" + ref
 	case strings.HasPrefix(ref, "/"):

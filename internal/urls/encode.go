@@ -2,42 +2,58 @@ package urls
 
 import "strings"
 
-// A level says how much of a URL is percent-encoded. Each includes those before it.
-type level uint8
+// class is a set of kinds of byte.
+type class uint8
 
 const (
-	_      level = iota
-	unsent       // bytes that no client puts on the wire
-	stray        // a % that starts no escape
-	unwise       // bytes that clients send but RFC 3986 forbids
-	syntax       // bytes of a file name that a URL would read as its own punctuation
+	unsent   class = 1 << iota // bytes that no client puts on the wire
+	percent                    // encoded only where it starts no escape
+	unwise                     // bytes that clients send but RFC 3986 forbids
+	question                   // with hash, what a URL would misread in a file's name
+	hash
+	dot
+
+	forbidden = unsent | percent | unwise
 )
 
-// encodedFrom holds the lowest level at which each byte is encoded, or 0 for never.
-var encodedFrom = func() (table [256]level) {
+var classes = func() (table [256]class) {
 	for c := range table {
 		if c <= ' ' || c >= 0x7F {
 			table[c] = unsent
 		}
 	}
-	for from, chars := range [...]string{unsent: `"<>`, stray: "%", unwise: "[]{}|\\^`", syntax: "?#"} {
+	for kind, chars := range map[class]string{unsent: `"<>`, percent: "%", unwise: "[]{}|\\^`", question: "?", hash: "#", dot: "."} {
 		for _, c := range chars {
-			table[c] = level(from)
+			table[c] = kind
 		}
 	}
 	return table
 }()
 
+// classesIn lets most URLs skip most of the work: it has no branch for each byte.
+func classesIn(s string) (found class) {
+	for ; len(s) >= 8; s = s[8:] {
+		found |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]] | classes[s[4]] | classes[s[5]] | classes[s[6]] | classes[s[7]]
+	}
+	for i := range len(s) {
+		found |= classes[s[i]]
+	}
+	return found
+}
+
 // Encode percent-encodes what a crawler could not send: spaces, control characters, quotes, angle
 // brackets and all that is not ASCII. Escapes that are there stay as they are.
 func Encode(target string) string { return encode(target, unsent) }
 
-func encode(s string, upTo level) string {
+func encode(s string, wanted class) string {
+	if classesIn(s)&wanted == 0 {
+		return s
+	}
 	var out []byte
 	copied := 0
 	for i := range len(s) {
 		c := s[i]
-		if from := encodedFrom[c]; from == 0 || from > upTo || isEscape(s, i) {
+		if classes[c]&wanted == 0 || isEscape(s, i) {
 			continue
 		}
 		if out == nil {
@@ -56,7 +72,7 @@ func encode(s string, upTo level) string {
 func encodeFileName(name string) string {
 	out := make([]byte, 0, len(name))
 	for _, c := range []byte(name) {
-		if c < 0x80 && encodedFrom[c] != 0 {
+		if c < 0x80 && classes[c]&^dot != 0 {
 			out = appendEscape(out, c)
 		} else {
 			out = append(out, c)
@@ -71,13 +87,19 @@ func Decode(s string) string { return decodeSome(s, func(byte) bool { return tru
 // Key returns one string for all the spellings of a normalized URL that name the same resource:
 // %e4 and %E4, %7E and ~, [ and %5B. It is for comparing, not for showing or fetching.
 func Key(url string) string {
+	if classesIn(url)&(forbidden|hash) == 0 {
+		return url
+	}
 	origin, target := Split(url)
-	key := decodeSome(encode(target, unwise), isUnreserved)
+	key := decodeSome(encode(target, forbidden), isUnreserved)
 	if key == url[len(origin):] {
 		return url
 	}
 	return origin + key
 }
+
+// KeyOfLoc is [Key], but quicker, for a URL that [Loc] returned.
+func KeyOfLoc(loc string) string { return decodeSome(loc, isUnreserved) }
 
 // decodeSome decodes the escapes of the wanted bytes, and puts the others in upper case.
 func decodeSome(s string, wanted func(byte) bool) string {
@@ -107,6 +129,17 @@ func decodeSome(s string, wanted func(byte) bool) string {
 func appendEscape(out []byte, c byte) []byte {
 	const digits = "0123456789ABCDEF"
 	return append(out, '%', digits[c>>4], digits[c&0xF])
+}
+
+func hasStrayPercent(s string) bool {
+	for i := strings.IndexByte(s, '%'); i >= 0 && i < len(s); i++ {
+		if isEscape(s, i) {
+			i += 2
+		} else if s[i] == '%' {
+			return true
+		}
+	}
+	return false
 }
 
 func isEscape(s string, i int) bool {

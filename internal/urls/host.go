@@ -35,17 +35,25 @@ func Host(name string) (string, error) {
 	return "", fmt.Errorf("%q is not a host name", name)
 }
 
-func isPlainHost(name string) bool {
-	const longest = 254 // with a final dot
-	previous := byte('.')
-	for i := range len(name) {
-		c := name[i]
-		if c-'a' >= 26 && !isDigit(c) && c != '-' && c != '_' && (c != '.' || previous == '.') {
-			return false
-		}
-		previous = c
+func isPlainHost(name string) bool { return name != "" && plainHostLength(name) == len(name) }
+
+var inLabel = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyz0123456789-_" {
+		table[c] = true
 	}
-	return name != "" && len(name) <= longest
+	return table
+}()
+
+// plainHostLength returns how much of the start of s is a host name in lower-case ASCII.
+func plainHostLength(s string) int {
+	const longest = 254 // with a final dot
+	s = s[:min(len(s), longest)]
+	for i := range len(s) {
+		if !inLabel[s[i]] && (s[i] != '.' || i == 0 || s[i-1] == '.') {
+			return i
+		}
+	}
+	return len(s)
 }
 
 // Hostname returns the host of a normalized URL, without its port.

@@ -19,23 +19,44 @@ var (
 // Normalize returns an absolute http(s) URL as a crawler would ask for it: the scheme and host in
 // lower case, the host in punycode, no default port, dot segments or fragment, and every byte that
 // can't be sent encoded once. Escapes that are there stay, and the query keeps its order.
-func Normalize(url string) (string, error) { return normalize(url, stray) }
+func Normalize(url string) (string, error) { return normalize(url, unsent|percent) }
 
 // Loc is [Normalize] for a sitemap, whose schema also wants [ ] { } | \ ^ and ` encoded.
-func Loc(url string) (string, error) { return normalize(url, unwise) }
+func Loc(url string) (string, error) { return normalize(url, forbidden) }
 
-func normalize(url string, upTo level) (string, error) {
+func normalize(url string, encoded class) (string, error) {
+	if end := plainOriginEnd(url); end > 0 && isClean(url[end:], encoded) {
+		return url, nil
+	}
 	url = strings.TrimSpace(url)
 	origin, rest := cutOrigin(url)
 	cleanOrigin, err := normalizeOrigin(origin)
 	if err != nil {
 		return "", err
 	}
-	target := encode(removeDotSegments(targetOf(rest)), upTo)
+	target := encode(removeDotSegments(targetOf(rest)), encoded)
 	if cleanOrigin == origin && target == rest {
 		return url, nil
 	}
 	return cleanOrigin + target, nil
+}
+
+// plainOriginEnd returns where the path starts in a URL with https, a plain host and no port, or else 0.
+func plainOriginEnd(url string) int {
+	const start = len("https://")
+	if len(url) < start || url[:start] != "https://" {
+		return 0
+	}
+	if end := start + plainHostLength(url[start:]); end > start && end < len(url) && url[end] == '/' {
+		return end
+	}
+	return 0
+}
+
+// isClean reports whether normalizing would leave a request target as it is.
+func isClean(target string, encoded class) bool {
+	found := classesIn(target)
+	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) && (found&percent == 0 || !hasStrayPercent(target))
 }
 
 // Split cuts a URL into "scheme://host:port" and the request target, which starts with a slash and
@@ -86,9 +107,20 @@ func before(s, sign string) string {
 	return s
 }
 
+// hasDotSegment is also true of a name that only starts with a dot. It looks for dots, which are rarer than slashes.
+func hasDotSegment(target string) bool {
+	for i := strings.IndexByte(target, '.'); i >= 0; i = strings.IndexByte(target, '.') {
+		if i > 0 && target[i-1] == '/' {
+			return true
+		}
+		target = target[i+1:]
+	}
+	return false
+}
+
 // removeDotSegments follows RFC 3986 section 5.2.4. Unlike path.Clean, it keeps empty segments.
 func removeDotSegments(target string) string {
-	if !strings.Contains(target, "/.") {
+	if !hasDotSegment(target) {
 		return target
 	}
 	path := before(target, "?")
