@@ -45,6 +45,19 @@ func (s *session) run(status int, argv ...string) cost {
 	return cost{wall, peakKiB / 1024}
 }
 
+func (s *session) signpostExits(status int, args ...string) cost {
+	return s.run(status, append([]string{s.signpost}, args...)...)
+}
+
+// timed returns the median time of work inside this process.
+func timed(times int, work func()) cost {
+	return median(times, func() cost {
+		began := time.Now()
+		work()
+		return cost{wall: time.Since(began)}
+	})
+}
+
 // median measures several times, and returns the run with the middle time.
 func median(times int, measure func() cost) cost {
 	costs := make([]cost, times)

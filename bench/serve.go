@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -63,7 +62,6 @@ func serveFiles(s *session) {
 	report("start with 10,000 sites", cost{time.Since(began), host.peakMiB()}, "")
 	report("search 10,000 sites", timed(9, func() { host.admin("GET", "/?search=09999", "") }), "")
 
-	check(os.WriteFile(s.path("hosts.lua"), []byte(everyHost), 0o600))
 	bare := s.compile(".", "./peers/barehttp")
 	for _, path := range []string{"/robots.txt", "/sitemap.xml"} {
 		for i := range hostedSites {
@@ -75,17 +73,27 @@ func serveFiles(s *session) {
 
 func (s *session) raceBareHandler(host *host, program, path string) {
 	address := freeAddress()
-	check(os.WriteFile(s.path("body"), []byte(host.file(hostedDomain(0), path)), 0o600))
+	s.write("body", host.file(hostedDomain(0), path))
 	_, stop := startListener(exec.Command(program, address, s.path("body")), address)
 	defer stop()
-	var ours, theirs []float64
-	for range 3 {
-		ours, theirs = append(ours, s.wrk(host.public+path)), append(theirs, s.wrk("http://"+address+path))
+	rate, bareRate := s.raceUnderWrk(host.public+path, "http://"+address+path)
+	printRates(path+" of 10,000 sites, under wrk", rate, fmt.Sprintf(", %.0f MiB", host.peakMiB()), bareRate, "80%, 256 MiB")
+}
+
+// raceUnderWrk returns the median rates of two URLs, which take turns.
+func (s *session) raceUnderWrk(ours, theirs string) (float64, float64) {
+	s.write("hosts.lua", everyHost)
+	var ourRates, theirRates []float64
+	for range 5 {
+		ourRates, theirRates = append(ourRates, s.wrk(ours)), append(theirRates, s.wrk(theirs))
 	}
-	slices.Sort(ours)
-	slices.Sort(theirs)
-	printRow(path+" of 10,000 sites, under wrk", fmt.Sprintf("%.0f/s, %.0f MiB", ours[1], host.peakMiB()),
-		fmt.Sprintf("bare net/http: %.0f/s", theirs[1]), fmt.Sprintf("%.0f%%", 100*ours[1]/theirs[1]), "80%, 256 MiB")
+	slices.Sort(ourRates)
+	slices.Sort(theirRates)
+	return ourRates[2], theirRates[2]
+}
+
+func printRates(work string, rate float64, memory string, bareRate float64, target string) {
+	printRow(work, fmt.Sprintf("%.0f/s%s", rate, memory), fmt.Sprintf("bare net/http: %.0f/s", bareRate), fmt.Sprintf("%.0f%%", 100*rate/bareRate), target)
 }
 
 // wrk returns the requests a second that a URL sustains.
@@ -156,12 +164,4 @@ func productLines(n int) string {
 		fmt.Fprintf(&lines, `{"url":"/products/%x/item-%d","lastModified":"2026-04-%02d"}`+"\n", i*7919%4096, i, i%28+1)
 	}
 	return lines.String()
-}
-
-func timed(times int, work func()) cost {
-	return median(times, func() cost {
-		began := time.Now()
-		work()
-		return cost{wall: time.Since(began)}
-	})
 }

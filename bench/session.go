@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,6 +57,19 @@ func (s *session) compile(dir, pkg string) string {
 }
 
 func (s *session) path(name string) string { return filepath.Join(s.dir, name) }
+
+// generate writes a file in the scratch folder.
+func (s *session) generate(name string, write func(io.Writer)) {
+	check(os.MkdirAll(filepath.Dir(s.path(name)), 0o777))
+	file := must(os.Create(s.path(name)))
+	out := bufio.NewWriter(file)
+	write(out)
+	check(errors.Join(out.Flush(), file.Sync(), file.Close()))
+}
+
+func (s *session) write(name, text string) {
+	s.generate(name, func(w io.Writer) { must(io.WriteString(w, text)) })
+}
 
 // dataPath returns a path under the folder that an environment variable names.
 func dataPath(variable, path string) string {

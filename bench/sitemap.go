@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	snabb "github.com/snabb/sitemap"
 
@@ -65,13 +64,7 @@ func (s *session) compareReading(what, peer, urlsTarget, checkTarget string) {
 
 func benchSitemapAPI(*session) {
 	entries := slices.Collect(variedEntries(sitemap.MaxURLs))
-	inProcess := func(work func()) cost {
-		return median(15, func() cost {
-			start := time.Now()
-			work()
-			return cost{wall: time.Since(start)}
-		})
-	}
+	inProcess := func(work func()) cost { return timed(15, work) }
 	writeTo := func(out io.Writer) {
 		w := sitemap.NewWriter(out, sitemap.WriterOptions{})
 		for _, e := range entries {

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"iter"
 	"math/rand/v2"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -81,14 +80,12 @@ func richEntries(n int) iter.Seq[sitemap.Entry] {
 
 // writeEntries writes a file in the scratch folder, a line for each entry.
 func (s *session) writeEntries(name, header string, entries iter.Seq[sitemap.Entry], line func(sitemap.Entry) string) {
-	file := must(os.Create(s.path(name)))
-	out := bufio.NewWriter(file)
-	must(out.WriteString(header))
-	for e := range entries {
-		must(out.WriteString(line(e) + "\n"))
-	}
-	check(out.Flush())
-	check(file.Close())
+	s.generate(name, func(w io.Writer) {
+		must(io.WriteString(w, header))
+		for e := range entries {
+			must(io.WriteString(w, line(e)+"\n"))
+		}
+	})
 }
 
 const entryCSVHeader = "url,lastmod,changefreq,priority\n"

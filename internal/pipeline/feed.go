@@ -6,7 +6,7 @@ import (
 )
 
 // batchWeight is how many plain items go to the writer at once. An item with parts counts as more.
-const batchWeight = 256
+const batchWeight = 1024
 
 // feed reads and judges items here while another goroutine writes them, in order.
 func (r *run) feed(ctx context.Context, items Items) (err error) {
@@ -34,8 +34,10 @@ func (r *run) feed(ctx context.Context, items Items) (err error) {
 		if err != nil {
 			return err
 		}
-		batch = append(batch, judged{Item: item})
-		r.judge(&batch[len(batch)-1])
+		batch = append(batch, judged{})
+		next := &batch[len(batch)-1]
+		next.Item = item
+		r.judge(next)
 		if weight += 1 + len(item.Images) + len(item.Videos) + len(item.Alternates) + len(item.URL)/1024; weight < batchWeight {
 			continue
 		}
