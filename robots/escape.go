@@ -1,7 +1,7 @@
 package robots
 
 import (
-	"strconv"
+	"encoding/hex"
 	"strings"
 	"sync"
 	"unsafe"
@@ -76,7 +76,7 @@ func isWildcard(pattern string, i int) bool {
 }
 
 func (a *arena) respell(s string, how engine.Escaping, isPattern bool) string {
-	const hex = "0123456789ABCDEF"
+	const digits = "0123456789ABCDEF"
 	start := len(a.bytes)
 	for i := 0; i < len(s); i++ {
 		c, escape := s[i], false
@@ -90,7 +90,7 @@ func (a *arena) respell(s string, how engine.Escaping, isPattern bool) string {
 			escape = c >= 0x80
 		}
 		if escape {
-			a.bytes = append(a.bytes, '%', hex[c>>4], hex[c&15])
+			a.bytes = append(a.bytes, '%', digits[c>>4], digits[c&15])
 		} else {
 			a.bytes = append(a.bytes, c)
 		}
@@ -100,14 +100,13 @@ func (a *arena) respell(s string, how engine.Escaping, isPattern bool) string {
 
 // escapeAt decodes the percent-escape at s[i], if there is one.
 func escapeAt(s string, i int) (byte, bool) {
-	if s[i] != '%' || i+2 >= len(s) || !isHex(s[i+1]) || !isHex(s[i+2]) {
+	if s[i] != '%' || i+2 >= len(s) {
 		return 0, false
 	}
-	c, err := strconv.ParseUint(s[i+1:i+3], 16, 8)
-	return byte(c), err == nil
+	var decoded [1]byte
+	_, err := hex.Decode(decoded[:], []byte(s[i+1:i+3]))
+	return decoded[0], err == nil
 }
-
-func isHex(c byte) bool { return c-'0' < 10 || (c|0x20)-'a' < 6 }
 
 // respellQuery writes each ":" and "/" in a pattern's query escaped or bare.
 // RFC 9309 holds "?to=https://a" and "?to=https%3A%2F%2Fa" to be the same.

@@ -45,15 +45,15 @@ func Main() int {
 	return execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
-// paceCollector lets the heap grow by 16 MiB and half its size between collections. By default a small
+// paceCollector lets the heap grow by 16 MiB and a quarter of its size between collections. By default a small
 // heap is collected too often for commands that stream, and a large one doubles. The ballast that it
 // returns counts as heap, but is never touched, and so takes no memory.
 func paceCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	ballast = make([]byte, 32<<20)
-	debug.SetGCPercent(50)
+	ballast = make([]byte, 64<<20)
+	debug.SetGCPercent(25)
 	return ballast
 }
 

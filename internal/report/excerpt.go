@@ -71,4 +71,4 @@ func printable(s string) string {
 	return shown.String()
 }
 
-func isHidden(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }
+func isHidden(r rune) bool { return (r < ' ' || r > '~') && (r == utf8.RuneError || !unicode.IsGraphic(r)) }

@@ -22,6 +22,7 @@ type Build struct {
 	state   *State
 	now     uint32 // 0 in the first build, which has seen nothing change
 	row     int    // of the item last recalled, or -1
+	oldRows int    // only these are searched: the run itself drops a URL that comes twice
 	changes Changes
 
 	lastChanged uint32 // most records share a few times, so the last one's date is kept
@@ -37,10 +38,11 @@ type Changes struct {
 
 // Begin starts a build at the given time.
 func (s *State) Begin(now time.Time) *Build {
-	if s.isNew {
-		return &Build{state: s}
+	b := &Build{state: s, oldRows: len(s.records.rows)}
+	if !s.isNew {
+		b.now = uint32(now.Unix())
 	}
-	return &Build{state: s, now: uint32(now.Unix())}
+	return b
 }
 
 // Files returns the last build's files.
@@ -56,7 +58,7 @@ func (b *Build) Files() (files []sitemap.FileInfo) {
 func (b *Build) Recall(loc string, item *pipeline.Item) (date sitemap.Date, last sitemap.Placement) {
 	t := &b.state.records
 	r := &record{flags: removed}
-	if b.row = t.find(loc); b.row >= 0 {
+	if b.row = t.find(loc, b.oldRows); b.row >= 0 {
 		r = &t.rows[b.row]
 		last = sitemap.Placement{Standard: int(r.child), Baidu: int(r.baiduChild)}
 	}
@@ -138,7 +140,7 @@ func crawledEntry(item *pipeline.Item) string {
 // Forget keeps a URL that was left out from being taken for one that the crawl did not reach.
 func (b *Build) Forget(loc string) {
 	if t := &b.state.records; len(t.entries) > 0 {
-		if row := t.find(loc); row >= 0 {
+		if row := t.find(loc, b.oldRows); row >= 0 {
 			t.rows[row].flags |= reached
 		}
 	}

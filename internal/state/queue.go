@@ -61,7 +61,7 @@ func (s *State) Pending(service Service) []Change {
 func (s *State) Settle(service Service, urls []string) {
 	_, pending := service.flags()
 	for _, url := range urls {
-		if row := s.records.find(url); row >= 0 {
+		if row := s.records.find(url, len(s.records.rows)); row >= 0 {
 			s.records.rows[row].flags &^= pending
 			s.dirty = true
 		}

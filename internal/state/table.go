@@ -44,7 +44,7 @@ type table struct {
 	entries map[int]string // the JSON of crawled entries, by row
 	blocks  [][]byte
 	next    int      // the row after the last one found
-	slots   []uint32 // a hash table of row+1, made when first needed
+	slots   []uint32 // a hash table, made when first needed: row+1 in the low bits, and the hash's own in the rest
 	indexed int      // rows that are in slots
 	seed    maphash.Seed
 }
@@ -81,12 +81,12 @@ func (t *table) bytes(at text) []byte {
 	return t.blocks[at>>(2*lengthBits)][at>>lengthBits%blockSize:][:at%blockSize]
 }
 
-// find returns the row of a URL, or -1. A source mostly yields what it did last time, in the same
-// order, so the next row is tried first.
-func (t *table) find(url string) int {
+// find returns the row of a URL among the first rows, or -1. A source mostly yields what it did last
+// time, in the same order, so the next row is tried first.
+func (t *table) find(url string, among int) int {
 	row := t.next
-	if row >= len(t.rows) || string(t.bytes(t.rows[row].url)) != url {
-		row = t.search(url)
+	if row >= among || string(t.bytes(t.rows[row].url)) != url {
+		row = t.search(url, among)
 	}
 	if row >= 0 {
 		t.next = row + 1
@@ -94,27 +94,29 @@ func (t *table) find(url string) int {
 	return row
 }
 
-func (t *table) search(url string) int {
-	t.index()
-	mask := uint64(len(t.slots) - 1)
-	for slot := maphash.String(t.seed, url) & mask; ; slot = (slot + 1) & mask {
-		if row := int(t.slots[slot]) - 1; row < 0 || string(t.bytes(t.rows[row].url)) == url {
+func (t *table) search(url string, among int) int {
+	if t.indexed != among || t.slots == nil {
+		t.index(among)
+	}
+	mask, hash := uint32(len(t.slots)-1), uint32(maphash.String(t.seed, url))
+	for i := hash & mask; t.slots[i] != 0; i = (i + 1) & mask {
+		if row := int(t.slots[i]&mask) - 1; (t.slots[i]^hash)&^mask == 0 && string(t.bytes(t.rows[row].url)) == url {
 			return row
 		}
 	}
+	return -1
 }
 
-func (t *table) index() {
-	if len(t.slots) <= len(t.rows)*3/2 {
-		t.slots, t.indexed, t.seed = make([]uint32, 2<<bits.Len(uint(len(t.rows)))), 0, maphash.MakeSeed()
-	}
-	mask := uint64(len(t.slots) - 1)
-	for ; t.indexed < len(t.rows); t.indexed++ {
-		slot := maphash.Bytes(t.seed, t.bytes(t.rows[t.indexed].url)) & mask
-		for t.slots[slot] != 0 {
-			slot = (slot + 1) & mask
+func (t *table) index(rows int) {
+	t.slots, t.indexed, t.seed = make([]uint32, 2<<bits.Len(uint(rows))), rows, maphash.MakeSeed()
+	mask := uint32(len(t.slots) - 1)
+	for row := range rows {
+		hash := uint32(maphash.Bytes(t.seed, t.bytes(t.rows[row].url)))
+		i := hash & mask
+		for t.slots[i] != 0 {
+			i = (i + 1) & mask
 		}
-		t.slots[slot] = uint32(t.indexed + 1)
+		t.slots[i] = hash&^mask | uint32(row+1)
 	}
 }
 
