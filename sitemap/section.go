@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // DefaultSection is the section of an entry that names none.
@@ -19,8 +21,11 @@ type section struct {
 
 // isNamed ignores letter case, as some file systems do.
 func (s *section) isNamed(name string) bool {
-	return strings.EqualFold(s.name, cmp.Or(name, DefaultSection))
+	return strings.EqualFold(s.name, spellSection(name))
 }
+
+// spellSection gives one spelling to full-width letters, and to accents that are typed apart.
+func spellSection(name string) string { return cmp.Or(norm.NFKC.String(name), DefaultSection) }
 
 // CheckSection says why a name can't be a section's, if it can't.
 func CheckSection(name string) error { return checkSection(name).refusal() }
@@ -28,6 +33,7 @@ func CheckSection(name string) error { return checkSection(name).refusal() }
 func checkSection(name string) *Fault {
 	const longest = 100
 	notAllowed := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	name = spellSection(name)
 	first, _, _ := strings.Cut(name, "-")
 	var fault *Fault
 	switch {

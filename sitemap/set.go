@@ -169,7 +169,7 @@ func (s *Set) sectionNamed(name string) (*section, *Fault) {
 		return nil, fault
 	}
 	name = strings.Clone(name)
-	spelled := cmp.Or(name, DefaultSection)
+	spelled := spellSection(name)
 	lower := strings.ToLower(spelled)
 	if s.sections[lower] == nil {
 		added := &section{name: spelled, series: s.seriesFor(URLSet, spelled)}

@@ -3,6 +3,8 @@ package sitemap
 import (
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // ParseFrequency reads a change frequency in any letter case. Empty text gives none.
@@ -119,12 +121,13 @@ func setDecimal(field **float64, text string) *Fault {
 		*field = new(float64((text[0]-'0')*10+text[2]-'0') / 10) // nearly every priority
 		return nil
 	}
-	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err != nil || strings.Trim(text, digits+"+-.,eE") != "" {
+	narrow := width.Narrow.String(text)
+	n, err := strconv.ParseFloat(strings.Replace(narrow, ",", ".", 1), 64)
+	if err != nil || strings.Trim(narrow, digits+"+-.,eE") != "" {
 		return invalid(text, "is not a number")
 	}
 	*field = &n
-	if strings.ContainsAny(text, ",eE") {
+	if narrow != text || strings.ContainsAny(text, ",eE") {
 		return tolerated(text, "must be written with digits and a decimal point")
 	}
 	return nil

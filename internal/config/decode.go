@@ -56,6 +56,8 @@ func (d *decoder) syntaxError(text []byte, syntax yaml.Error) error {
 		switch line := lines[max(at.Position.Line, 1)-1]; {
 		case strings.Contains(line, "："):
 			message += "; this line has a full-width colon, and YAML needs a plain one"
+		case strings.ContainsAny(line, "\u00A0\u3000"):
+			message += "; this line has a no-break or full-width space, and YAML needs a plain one"
 		case strings.Contains(line, "\t"):
 			message += "; indent with spaces, not tabs"
 		case strings.ContainsAny(line, "*$"):

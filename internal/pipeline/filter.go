@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/robots"
@@ -113,7 +115,7 @@ func (f *Filter) pathOf(loc string) (path, query string) {
 	if !inside {
 		path = urls.Decode(target)
 	}
-	return path, urls.Decode(query)
+	return norm.NFC.String(path), urls.Decode(query) // a Mac may store й as two characters
 }
 
 // openTo returns the engines that robots.txt lets fetch a URL.

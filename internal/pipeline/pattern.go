@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // pattern is a glob over decoded paths, which remembers whether it has ever matched.
@@ -35,7 +36,7 @@ func newPatterns(written []string) ([]pattern, error) {
 			return nil, err
 		}
 		p := &patterns[i]
-		p.written, p.glob = written[i], "/"+strings.Trim(written[i], "/")
+		p.written, p.glob = written[i], "/"+strings.Trim(norm.NFC.String(written[i]), "/")
 		p.prefix = strings.TrimSuffix(p.glob[:strings.IndexAny(p.glob+"*", `*?[{\`)], "/")
 		p.hasQuery = strings.Contains(p.glob, "?")
 	}
