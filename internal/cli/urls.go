@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -98,10 +96,8 @@ func (c *urlsCommand) locate(ctx context.Context, client *fetch.Client, targets 
 			if locations = append(locations, found...); err != nil {
 				c.fail(ctx, err)
 			}
-		} else if info, err := os.Stat(target); err == nil && info.IsDir() {
-			locations = append(locations, filepath.Join(target, "sitemap.xml"))
 		} else {
-			locations = append(locations, target)
+			locations = append(locations, sitemapIn(target))
 		}
 	}
 	return locations

@@ -71,4 +71,6 @@ func printable(s string) string {
 	return shown.String()
 }
 
-func isHidden(r rune) bool { return (r < ' ' || r > '~') && (r == utf8.RuneError || !unicode.IsGraphic(r)) }
+func isHidden(r rune) bool {
+	return (r < ' ' || r > '~') && (r == utf8.RuneError || !unicode.IsGraphic(r))
+}

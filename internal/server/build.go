@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -153,10 +152,7 @@ func (s *Server) makeEdition(ctx context.Context, site store.Site) (edition stor
 func buildOutcome(written pipeline.Result) store.Outcome {
 	counts, summary := map[string]int{"urls": written.URLs}, "Lists "+english.Count(written.URLs, "page")
 	var leftOut []string
-	commonestFirst := func(a, b pipeline.Reason) int {
-		return cmp.Or(written.LeftOut[b]-written.LeftOut[a], cmp.Compare(a, b))
-	}
-	for _, reason := range slices.SortedFunc(maps.Keys(written.LeftOut), commonestFirst) {
+	for _, reason := range written.Reasons() {
 		counts[string(reason)] = written.LeftOut[reason]
 		leftOut = append(leftOut, fmt.Sprint(english.Number(written.LeftOut[reason]), " ", reason.Explain()))
 	}
