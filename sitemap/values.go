@@ -13,17 +13,6 @@ func ParseFrequency(text string) (f Frequency, err error) {
 	return f, err
 }
 
-// ParsePriority reads a number from 0 to 1, with a decimal point or comma. Empty text gives nil.
-func ParsePriority(text string) (priority *float64, err error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return nil, nil
-	}
-	if err := setDecimal(&priority, text).refusal(); err != nil {
-		return nil, err
-	}
-	return priority, checkPriority(priority).refusal()
-}
-
 // ParseMobile reads a form of Baidu's mobile tag. "true" is the tag with no type, and "false" is [Desktop].
 func ParseMobile(text string) (m Mobile, err error) {
 	err = m.set(text).refusal()

@@ -129,7 +129,7 @@ func (c *checker) baidu(b *Baidu) {
 // notify quotes no value, since they are secrets.
 func (c *checker) notify(n Notify) {
 	if n.IndexNow != nil {
-		c.add("notify.indexNow.key", CheckIndexNowKey(n.IndexNow.Key))
+		c.add("notify.indexNow.key", checkIndexNowKey(n.IndexNow.Key))
 		c.url("notify.indexNow.endpoint", n.IndexNow.Endpoint)
 	}
 	if n.Baidu != nil {
@@ -138,8 +138,8 @@ func (c *checker) notify(n Notify) {
 	}
 }
 
-// CheckIndexNowKey says what is wrong with a key, without quoting it.
-func CheckIndexNowKey(key string) error {
+// checkIndexNowKey says what is wrong with a key, without quoting it.
+func checkIndexNowKey(key string) error {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
 	if len(key) < 8 || len(key) > 128 || strings.Trim(key, allowed) != "" {
 		return errors.New("an IndexNow key is 8 to 128 letters, digits and dashes; make one with: openssl rand -hex 16")

@@ -83,7 +83,7 @@ func (c *Client) try(request *http.Request, pace *pace, first bool) (*http.Respo
 		return nil, clock.blame(err)
 	}
 	response.Body = unpack(response, clock.watch(response.Body))
-	if asked := RetryAfter(response); !Overloaded(response.StatusCode) {
+	if asked := RetryAfter(response); !overloaded(response.StatusCode) {
 		pace.ease()
 	} else if asked <= MaxRetryAfter {
 		if first { // one page that always fails is no reason to crawl ever slower
@@ -94,8 +94,8 @@ func (c *Client) try(request *http.Request, pace *pace, first bool) (*http.Respo
 	return response, nil
 }
 
-// Overloaded reports whether a status asks the client to slow down.
-func Overloaded(status int) bool {
+// overloaded reports whether a status asks the client to slow down.
+func overloaded(status int) bool {
 	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 }
 
@@ -108,7 +108,7 @@ func passing(response *http.Response, err error) bool {
 	case http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
 		return true
 	}
-	return Overloaded(response.StatusCode)
+	return overloaded(response.StatusCode)
 }
 
 // RetryAfter returns how long a failed answer asks us to wait, in seconds or by a date; 0 if it doesn't say.
