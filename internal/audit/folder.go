@@ -81,7 +81,7 @@ func (f folder) open(_ context.Context, url string) (*sitemap.Document, []*unrea
 	return &sitemap.Document{Name: file, URL: url, Body: body}, nil, nil
 }
 
-func (f folder) baiduSitemaps(context.Context) (found []string) {
+func (f folder) baiduSitemaps(context.Context, []lint.SitemapTarget) (found []string) {
 	entries, _ := os.ReadDir(f.dir) // it has been read before
 	for _, entry := range entries {
 		if url, err := urls.Normalize(f.base.File(entry.Name())); err == nil && sitemap.IsBaiduFile(entry.Name()) {

@@ -147,8 +147,16 @@ func TestAFolderAndALiveSiteDrawTheSameFindings(t *testing.T) {
 			changes: files{"robots.txt": robotsWith("Disallow: /*.xml\n")},
 			want:    []string{`error site/unreachable /sitemap.xml | blocked by robots.txt itself: "Disallow: /*.xml"`},
 		},
+		"Baidu's files are named after the index": {
+			changes: files{
+				"robots.txt":              "User-agent: Baiduspider\nDisallow: /a/\n\nSitemap: https://site.test/sitemap-all.xml\n",
+				"sitemap-all.xml":         listing("/", "/a/", "/b.html"),
+				"sitemap-all-baidu-1.xml": listing("/"),
+			},
+			options: audit.Options{Engines: engine.Default | engine.SetOf(engine.Baidu)},
+		},
 		"Baidu reads files of its own": {
-			changes: files{"robots.txt": robotsWith("\nUser-agent: Baiduspider\nDisallow: /a/\n"), "sitemap-baidu-pages-1.xml": listing("/")},
+			changes: files{"robots.txt": robotsWith("\nUser-agent: Baiduspider\nDisallow: /a/\n"), "sitemap-baidu-1.xml": listing("/")},
 			options: audit.Options{Engines: engine.Default | engine.SetOf(engine.Baidu)},
 		},
 	} {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/signpost/signpost/engine"
@@ -71,16 +72,25 @@ func (s *server) open(ctx context.Context, url string) (*sitemap.Document, []*un
 	return &sitemap.Document{Name: response.URL, URL: response.URL, Body: body}, risks, nil
 }
 
-// baiduSitemaps can only try the names that a build gives: the owner submits these files by hand.
-func (s *server) baiduSitemaps(ctx context.Context) (found []string) {
-	const most = 200 // of each format, which is ten million URLs
-	for _, extension := range [...]string{"xml", "txt"} {
-		for n := 1; n <= most; n++ {
-			url := fmt.Sprintf("%ssitemap-baidu-%d.%s", s.base, n, extension)
-			if !s.has(ctx, url) {
-				break
+// baiduSitemaps can only try the names that a build gives, which follow the index's: the owner
+// submits these files by hand.
+func (s *server) baiduSitemaps(ctx context.Context, standard []lint.SitemapTarget) (found []string) {
+	const mostStems, mostFiles = 5, 200 // 200 files of a format are ten million URLs
+	stems := []string{s.base.String() + "sitemap"}
+	for _, target := range standard {
+		if stem, ok := strings.CutSuffix(target.Location, ".xml"); ok && len(stems) < mostStems && !slices.Contains(stems, stem) {
+			stems = append(stems, stem)
+		}
+	}
+	for _, stem := range stems {
+		for _, extension := range [...]string{"xml", "txt"} {
+			for n := 1; n <= mostFiles; n++ {
+				url := fmt.Sprintf("%s-baidu-%d.%s", stem, n, extension)
+				if !s.has(ctx, url) {
+					break
+				}
+				found = append(found, url)
 			}
-			found = append(found, url)
 		}
 	}
 	return found

@@ -23,7 +23,7 @@ type host interface {
 	// mayOpen reports whether robots.txt lets us.
 	mayOpen(url string) bool
 	// baiduSitemaps returns the URLs of Baidu's own files, which nothing lists.
-	baiduSitemaps(ctx context.Context) []string
+	baiduSitemaps(ctx context.Context, standard []lint.SitemapTarget) []string
 }
 
 // sitemaps is what came of reading a site's sitemaps.
@@ -56,7 +56,7 @@ func (a *auditor) findSitemaps(ctx context.Context) []lint.SitemapTarget {
 		a.add(failure.finding(lint.Warning, a.Engines, "robots.txt names no sitemap, and at this usual path "))
 	}
 	if a.Engines.Has(engine.Baidu) {
-		for _, url := range a.host.baiduSitemaps(ctx) {
+		for _, url := range a.host.baiduSitemaps(ctx, targets) {
 			targets, a.sitemaps.forBaidu = append(targets, lint.SitemapTarget{Location: url}), true
 		}
 	}
