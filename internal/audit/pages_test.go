@@ -150,7 +150,7 @@ func TestAFolderAndALiveSiteDrawTheSameFindings(t *testing.T) {
 		"Baidu's files are named after the index": {
 			changes: files{
 				"robots.txt":              "User-agent: Baiduspider\nDisallow: /a/\n\nSitemap: https://site.test/sitemap-all.xml\n",
-				"sitemap-all.xml":         listing("/", "/a/", "/b.html"),
+				"sitemap-all.xml":         listing("/", "/a/"),
 				"sitemap-all-baidu-1.xml": listing("/"),
 			},
 			options: audit.Options{Engines: engine.Default | engine.SetOf(engine.Baidu)},

@@ -26,14 +26,9 @@ const (
 	maxSignInBody  = 4 << 10
 )
 
+// newSessions does without scs.New, which starts a store in memory whose goroutine can't safely be stopped.
 func newSessions(db *store.Store) *scs.SessionManager {
-	sessions := scs.New()
-	// scs.New starts a store in memory, with a goroutine that would outlive it.
-	if unused, ok := sessions.Store.(interface{ StopCleanup() }); ok {
-		unused.StopCleanup()
-	}
-	sessions.Store, sessions.HashTokenInStore, sessions.Lifetime = store.Sessions{Store: db}, true, sessionLifetime
-	return sessions
+	return &scs.SessionManager{Store: store.Sessions{Store: db}, Codec: scs.GobCodec{}, HashTokenInStore: true, Lifetime: sessionLifetime}
 }
 
 // session returns a context that holds the request's session, or an empty one.

@@ -178,7 +178,7 @@ func TestEndlessEntryIsRefused(t *testing.T) {
 		{"url,x\n/a,\"", "some text\n"}: "failed: standard input, row 2: a cell starts with a quote that is never closed…",
 		{"url,x\n/a,\"", "\n\",\""}:     "failed: standard input, row 2: the row has more than the limit of 16,384 columns",
 	} {
-		checkTranscript(t, input.next, transcript(t, File(t.Context(), "-", FileOptions{Stdin: &input})), want)
+		checkTranscript(t, input.next, transcript(t, File(t.Context(), "-", FileOptions{Stdin: new(input)})), want)
 	}
 }
 
