@@ -36,7 +36,7 @@ func (l *ledger) save(ctx context.Context) error {
 		l.err = fmt.Errorf("can't save the state, so the next run will send some URLs again: %w", err)
 		return l.err
 	}
-	const unnoticed, patience = 100 * time.Millisecond, 10
+	const unnoticed, patience = 10 * time.Millisecond, 10
 	l.unsaved, l.nextSave = false, time.Now().Add(patience*(time.Since(start)-unnoticed))
 	return nil
 }
