@@ -139,7 +139,7 @@ func (b *build) warnOfSlips(own robotsPlan) {
 	const most = 5
 	slips := 0
 	for _, finding := range lint.Robots(own.text, lint.RobotsOptions{File: own.from, Engines: b.Targets()}) {
-		if finding.Severity != lint.Error {
+		if badPath := finding.Code == lint.RobotsBadPath && finding.Severity == lint.Warning; finding.Severity != lint.Error && !badPath {
 			continue
 		}
 		if slips++; slips <= most {

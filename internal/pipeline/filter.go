@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -28,6 +29,17 @@ type Filter struct {
 type enginePolicy struct {
 	engine engine.Set
 	*robots.Policy
+	literal bool // the engine compares rules as they are written
+}
+
+// missesRuleFor reports whether a rule such as /админ is meant to block a URL, and fails to only
+// because it is not encoded. Listing the URL would advertise what its owner is hiding.
+func (p enginePolicy) missesRuleFor(target string) bool {
+	if !p.literal || !strings.Contains(target, "%") {
+		return false
+	}
+	decoded := urls.Decode(target)
+	return !p.Allowed(decoded) && strings.ContainsFunc(p.Explain(decoded).Rule, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // NewFilter returns the filter for the options' Base, Engines, Robots and Exclude.
@@ -44,7 +56,7 @@ func NewFilter(options Options) (*Filter, error) {
 	if options.Robots != nil {
 		// Baidu is asked even when it is no target, since notify may still push to it.
 		for e := range (f.targets | baiduOnly).Each() {
-			f.policies = append(f.policies, enginePolicy{engine.SetOf(e), options.Robots.For(e.Crawler())})
+			f.policies = append(f.policies, enginePolicy{engine.SetOf(e), options.Robots.For(e.Crawler()), e.Dialect().Escaping == engine.EscapeNothing})
 		}
 	}
 	return f, nil
@@ -132,7 +144,7 @@ func (f *Filter) openTo(written, loc string) engine.Set {
 		_, sent = urls.Split(normal)
 	}
 	for _, policy := range f.policies {
-		if !policy.Allowed(target) || sent != target && !policy.Allowed(sent) {
+		if !policy.Allowed(target) || sent != target && !policy.Allowed(sent) || policy.missesRuleFor(target) {
 			open &^= policy.engine
 		}
 	}
