@@ -20,6 +20,7 @@ import (
 const (
 	maxStaleCalendar = 60   // URLs that end in a date
 	maxStaleLoop     = 60   // paths that repeat a segment, as a wrong relative link makes them
+	maxStaleStutter  = 3    // paths with a segment three times in a row, which nobody makes on purpose
 	maxStaleFilters  = 500  // one path with several parameters, or a path that each link lengthens
 	maxStaleQuery    = 2000 // one parameter
 	maxStaleChain    = 2000 // numbered paths: the steps from one to the next, however many each links to
@@ -82,6 +83,9 @@ func classify(url string) trail {
 		return trail{family: familyOf(urls.Decode(path), "calendar"), patience: maxStaleCalendar, calendar: true}
 	case repeatsSegment(path):
 		first, _, _ := strings.Cut(path[1:], "/")
+		if segment := stutterIn(path); segment != "" {
+			return trail{family: familyOf(first+"/"+segment, "stutter"), patience: maxStaleStutter}
+		}
 		return trail{family: familyOf(first, "loop"), patience: maxStaleLoop}
 	case strings.Contains(query, "&"):
 		return trail{family: familyOf(urls.Decode(path), "filters"), patience: maxStaleFilters}
@@ -129,6 +133,18 @@ func repeatsSegment(path string) bool {
 		seen = append(seen, segment)
 	}
 	return false
+}
+
+// stutterIn returns a word that a path has three times in a row.
+func stutterIn(path string) string {
+	var last, beforeLast string
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment == last && segment == beforeLast && len(segment) > 1 && !strings.ContainsAny(segment, digits) {
+			return segment
+		}
+		last, beforeLast = segment, last
+	}
+	return ""
 }
 
 // wording is a page's text, reduced to what tells whether it is new.

@@ -84,7 +84,8 @@ func TestMazesEnd(t *testing.T) {
 		"session ids": {"/a?visit=1", 500, func(*http.Request) string {
 			return links("/a?visit="+rand.Text(), "/b?visit="+rand.Text(), "/c?visit="+rand.Text())
 		}},
-		"relative links": {"/docs/", 500, func(r *http.Request) string { return r.URL.Path + links("a/", "b/", "docs/") }},
+		"relative links":    {"/docs/", 500, func(r *http.Request) string { return r.URL.Path + links("a/", "b/", "docs/") }},
+		"one relative link": {"/docs/", 10, func(*http.Request) string { return "Help" + links("docs/") }},
 		"empty result pages": {"/list?page=1", 2100, func(r *http.Request) string {
 			return fmt.Sprint("Page ", number(r.RequestURI), links(fmt.Sprint("?page=", number(r.RequestURI)+1)))
 		}},
