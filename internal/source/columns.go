@@ -69,10 +69,10 @@ func withoutSpacing(name string) string {
 // set reads a cell that is not empty into entry. A field that has parts is written in JSON.
 func (f field) set(entry *sitemap.Entry, cell string) (err error) {
 	switch {
+	case f != fieldURL && isNull(cell):
+		return nil
 	case f < fieldImages:
 		return entry.Set(f.String(), cell)
-	case cell == "null":
-		return nil
 	case cell[0] == '[' || cell[0] == '{':
 		return f.setFromJSON(entry, cell)
 	case f == fieldImages:
@@ -81,6 +81,9 @@ func (f field) set(entry *sitemap.Entry, cell string) (err error) {
 	}
 	return fmt.Errorf("%s %.120q is not JSON: rename the column if it means something else", f, cell)
 }
+
+// isNull reports whether a cell is how an export from a database spells an absent value.
+func isNull(cell string) bool { return cell == "NULL" || cell == "null" || cell == `\N` }
 
 func (f field) setFromJSON(entry *sitemap.Entry, cell string) error {
 	var read sitemap.Entry

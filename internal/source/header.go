@@ -143,6 +143,23 @@ func isRemark(text string) bool {
 	return strings.HasPrefix(text, "#") && !slices.Contains(errorValues, text) || textfile.IsFence(text)
 }
 
+// isRuler reports whether text is a line such as Markdown or a database's shell draws under a header.
+func isRuler(text string) bool { return len(text) >= len("---") && strings.Trim(text, "-=+|: ") == "" }
+
+// hidesURL reports whether text that is not rooted is a whole URL in brackets, in a formula or with a
+// mistyped scheme. Taken as a path, it would be listed under the base.
+func hidesURL(text string) bool {
+	path, _, _ := strings.Cut(text, "?")
+	before, _, found := strings.Cut(path, "//")
+	scheme := strings.ToLower(strings.TrimRight(before, ":;： "))
+	return found && (strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https"))
+}
+
+func holdsSecondURL(text string) bool {
+	space := strings.IndexByte(text, ' ')
+	return space > 0 && isRooted(text) && (strings.Contains(text[space:], " https://") || strings.Contains(text[space:], " http://"))
+}
+
 // isProse reports whether text reads as a title or the label of a total, more than as a path.
 func isProse(text string) bool {
 	switch text {

@@ -95,19 +95,19 @@ func (t *table) place(number int) pipeline.Place {
 	return place
 }
 
-// isFiller reports whether a row holds no entry: it is empty, a remark, or the header again, as where
-// two exports were joined.
+// isFiller reports whether a row holds no entry: it is empty, a remark, a ruled line, or the header
+// again, as where two exports were joined.
 func (t *table) isFiller(cells []string) bool {
 	url := t.columns[0]
 	if url.index >= len(cells) {
-		return allEmpty(cells) || isRemark(cells[0])
+		return allEmpty(cells) || isRemark(cells[0]) || isRuler(cells[0])
 	}
 	cell := cells[url.index]
 	if isRooted(cell) {
 		return false
 	}
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) }) ||
-		url.index == 0 && isRemark(cell) || t.width > 1 && cell == url.name
+		url.index == 0 && isRemark(cell) || isRuler(cell) || t.width > 1 && cell == url.name
 }
 
 // checkRow refuses what would make a valid URL or value, but not the one that was meant.
@@ -117,12 +117,16 @@ func (t *table) checkRow(url string, cells []string) error {
 		return fmt.Errorf("the row has %d cells and the header %d: put a value that holds %q in quotes", len(cells), t.width, t.rows.separator)
 	case t.width == 1 && strings.IndexByte(url, '\t') >= 0:
 		return fmt.Errorf(`%.120q holds a tab: a table needs a header that names its columns, such as "url" and "lastmod"`, url)
+	case holdsSecondURL(url):
+		return fmt.Errorf("%.120q holds more than a URL: give each URL a line of its own", url)
 	case url == "" || isRooted(url):
 		return nil
-	case url[0] == '#' || url[0] == '"':
+	case url[0] == '#' || url[0] == '"' || t.rooted && isNull(url):
 		return fmt.Errorf("%.120q is not a URL", url)
 	case t.rooted && isProse(url):
 		return fmt.Errorf("%.120q looks like a title or a note: remove it, or start it with / if it is a path", url)
+	case hidesURL(url):
+		return fmt.Errorf("%.120q is not a URL: write it from http:// or https:// on, with nothing around it", url)
 	}
 	return nil
 }

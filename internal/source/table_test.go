@@ -88,6 +88,8 @@ func TestNestedColumns(t *testing.T) {
 			`{"url":"/a","images":[{"loc":"a b.jpg"},{"loc":"/w_1,h_2/b.jpg"},{"loc":"https://cdn.example/c.jpg"},{"loc":"/d.jpg"}]}`},
 		"JSON": {"a.tsv", "url\timages\talternates\tsection\tmobile\n/a\t[{\"loc\":\"/b.jpg\",\"title\":\"B\"}]\t{\"languages\":{\"de\":\"/de/a\"}}\tposts\tpc,mobile\n",
 			`{"url":"/a","section":"posts","images":[{"loc":"/b.jpg","title":"B"}],"alternates":{"languages":{"de":"/de/a"}},"mobile":"pc,mobile"}`},
+		"NULL as exported": {"a.csv", "url,lastmod,priority,section,images\n/a,NULL,\\N,NULL,null\nNULL,,,,\n",
+			`{"url":"/a"}` + "\n" + `invalid: a.csv, row 3: "NULL" is not a URL`},
 		"a count of images": {"a.csv", "url,images\n/a,3\n", `invalid: a.csv, row 2: images "3" is not a URL…`},
 		"not JSON":          {"a.csv", "url,news\n/a,yes\n/b,{x\n", "invalid: a.csv, row 2: news \"yes\" is not JSON…\ninvalid: a.csv, row 3: news: this is not JSON…"},
 	})
@@ -105,7 +107,13 @@ func TestLists(t *testing.T) {
 		"a bare column":     {"a.csv", "/a\n\"/b,c\"\n", list("/a", "/b,c")},
 		"title":             {"a.txt", "Our pages\n/a\n", "invalid: a.txt:1: \"Our pages\" looks like a title…\n" + list("/a")},
 		"cells":             {"a.txt", "/a\t2026-04-20\n", `invalid: a.txt:1: "/a\t2026-04-20" holds a tab…`},
-		"copied from code":  {"a.txt", "\"/a\",\n", `invalid: a.txt:1: "\"/a\"," is not a URL`},
+		"two on a line":     {"a.txt", "https://a.example/ https://a.example/b\n", `invalid: a.txt:1: "https://a.example/ https://a.example/b" holds more than a URL…`},
+		"wrapped or mistyped": {"a.txt", "(https://a.example/)\nhttps//a.example/\nhttps：//a.example/\ngo?to=https://b.example\n",
+			"invalid: a.txt:1: \"(https://a.example/)\" is not a URL…\ninvalid: a.txt:2: …\ninvalid: a.txt:3: …\n" + list("go?to=https://b.example")},
+		"from psql":        {"a.txt", " url | x\n-----+---\n /a  | 1\n", list("/a")},
+		"from mysql":       {"a.txt", "+-----+\n| url |\n+-----+\n| /a  |\n+-----+\n", list("/a")},
+		"Markdown":         {"a.txt", "| x | url |\n|---|:---|\n| 1 | /a |\n", list("/a")},
+		"copied from code": {"a.txt", "\"/a\",\n", `invalid: a.txt:1: "\"/a\"," is not a URL`},
 	})
 }
 
