@@ -60,7 +60,7 @@ func (c *checkCommand) kindOfPath(target string) (targetKind, error) {
 	info, err := os.Stat(target)
 	switch name := strings.ToLower(filepath.Base(target)); {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("there is no file or folder %q, and a URL starts with http:// or https://", urls.Redact(target))
+		return "", noSuchTarget(target)
 	case err != nil:
 		return "", err
 	case info.IsDir():
@@ -71,6 +71,10 @@ func (c *checkCommand) kindOfPath(target string) (targetKind, error) {
 		return cmp.Or(as, robotsTarget), nil
 	}
 	return cmp.Or(as, sitemapTarget), nil
+}
+
+func noSuchTarget(target string) error {
+	return fmt.Errorf("there is no file or folder %q, and a URL starts with http:// or https://", urls.Redact(target))
 }
 
 // kindOfInput goes by the content of standard input, which has no name.

@@ -101,3 +101,13 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
+
+// takesArgs checks the number of arguments, and says what is wanted. most is -1 for any number.
+func takesArgs(least, most int, wanted string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("%s takes %s; see '%s --help'", cmd.Name(), wanted, cmd.CommandPath())
+		}
+		return nil
+	}
+}

@@ -57,3 +57,6 @@ func (p progress) clear() {
 		_ = p.bar.Clear()
 	}
 }
+
+// colorful reports whether output may be coloured.
+func colorful(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
-
-	"github.com/spf13/cobra"
 
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/fetch"
@@ -38,7 +37,9 @@ func (a *app) readRobots(ctx context.Context, arg string, net *network) (robotsF
 		arg = filepath.Join(arg, "robots.txt")
 	}
 	in, name, err := a.openInput(arg)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return robotsFile{}, noSuchTarget(arg)
+	} else if err != nil {
 		return robotsFile{}, err
 	}
 	defer in.Close()
@@ -90,47 +91,3 @@ func fetchRobots(ctx context.Context, typed string, net *network) (robotsFile, e
 	}
 	return file, nil
 }
-
-// crawlerFlags holds --agent and --engine.
-type crawlerFlags struct {
-	agents  []string
-	engines *engine.Set
-}
-
-func addCrawlerFlags(cmd *cobra.Command, byDefault string) *crawlerFlags {
-	f := &crawlerFlags{engines: addEnginesFlag(cmd, "read the file as this engine does, whatever the crawler: rfc, google, bing, yandex or baidu")}
-	cmd.Flags().StringArrayVar(&f.agents, "agent", nil, "a crawler's `name` or whole User-Agent header (repeatable; default "+byDefault+")")
-	_ = cmd.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-		for c := range engine.Crawlers() {
-			names = append(names, c.Name)
-		}
-		return names, cobra.ShellCompDirectiveNoFileComp
-	})
-	return f
-}
-
-// crawlers returns the crawler that an agent stands for, once for each engine that was named.
-func (f *crawlerFlags) crawlers(agent string) []engine.Crawler {
-	crawler := engine.Identify(agent)
-	if *f.engines == 0 {
-		return []engine.Crawler{crawler}
-	}
-	var crawlers []engine.Crawler
-	for crawler.Engine = range f.engines.Each() {
-		crawlers = append(crawlers, crawler)
-	}
-	return crawlers
-}
-
-// takesArgs checks the number of arguments, and says what is wanted. most is -1 for any number.
-func takesArgs(least, most int, wanted string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("%s takes %s; see '%s --help'", cmd.Name(), wanted, cmd.CommandPath())
-		}
-		return nil
-	}
-}
-
-// colorful reports whether output may be coloured.
-func colorful(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,6 +63,10 @@ func (t *testCommand) run(ctx context.Context, robotsArg string, typedURLs []str
 	}
 	if len(typedURLs) == 0 && t.list.file == "" {
 		typedURLs = []string{"/"}
+	}
+
+	if i := slices.IndexFunc(typedURLs, isWindowsPath); i >= 0 {
+		return fmt.Errorf("%q is a path on a disk; Git Bash makes one of an argument that starts with /, so give the whole URL", typedURLs[i])
 	}
 
 	run := t.start(file)

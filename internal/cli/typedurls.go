@@ -84,3 +84,7 @@ func typedTarget(typed string) (target string, isPlain bool) {
 	}
 	return urls.Encode(target), isPlain
 }
+
+func isWindowsPath(typed string) bool {
+	return len(typed) > 2 && typed[1] == ':' && (typed[2] == '/' || typed[2] == '\\') && typed[0] != '/'
+}
