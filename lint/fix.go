@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func Fix(data []byte) (fixed []byte, repaired []Finding) {
 	}
 	options := RobotsOptions{Engines: engine.All}
 	if text, isUTF16 := robotsFromUTF16(data); isUTF16 {
+		if hasEightBitField(data) { // as when a script has added a line, which decoding would garble
+			return data, nil
+		}
 		repaired = []Finding{newRobotsCheck(nil, options).finding(nil, utf16Slip())}
 		data = text
 	}
@@ -40,6 +44,10 @@ func Fix(data []byte) (fixed []byte, repaired []Finding) {
 		data = []byte(next)
 	}
 	return data, repaired
+}
+
+func hasEightBitField(data []byte) bool {
+	return regexp.MustCompile(`(?i)(agent|allow|sitemap|delay|host|param|signal) *:`).Match(data)
 }
 
 func (c *robotsCheck) repairs() []Finding {

@@ -113,6 +113,13 @@ func checkFixIsSettled(t *testing.T, text string) {
 	}
 }
 
+func TestFixLeavesUTF16WithAnEightBitLine(t *testing.T) {
+	const mixed = "\xFF\xFEH\x00o\x00s\x00t\x00:\x00a\x00\n\x00Sitemap: https://example.com/s.xml\r\n"
+	if fixed, repaired := lint.Fix([]byte(mixed)); string(fixed) != mixed || len(repaired) > 0 {
+		t.Errorf("got %q, with the repairs %q", fixed, outline(repaired))
+	}
+}
+
 func TestASecondFixChangesNothing(t *testing.T) {
 	names := []string{"User-agent", "useragent", "Disallow", "Disalow", "Allow", "Sitemap", "Crawl-delay", "Host", "x", "", "　Allow"}
 	separators := []string{": ", ": ", ":", "：", " ", "\xA3\xBA"}
@@ -135,6 +142,7 @@ func TestASecondFixChangesNothing(t *testing.T) {
 func FuzzRobots(f *testing.F) {
 	f.Add(forAll + "Disallow：/a/（后台）\r\n　Disalow /b /я\nAllow: /*.css$\n")
 	f.Add("User agent: Yandex, bingbot\nCrawl-delay 5\n\nUser-agent: *\nDisallow: /\nDisallow:\nSitemap: /a\xA1\xA1\nHost: a")
+	f.Add("i\x00\x80\x00\x00t\nrwl-delay55\n\nUser-agent: \x00\x00")
 	f.Fuzz(func(t *testing.T, text string) {
 		checkFixIsSettled(t, text)
 		lint.FindSlips([]byte(text), "")
