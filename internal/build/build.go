@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/signpost/signpost/internal/config"
@@ -168,10 +170,19 @@ func (b *build) loadState(ctx context.Context) (err error) {
 	if b.State == "" {
 		return nil
 	}
+	if isInside(b.Out, b.State) {
+		b.Warn(b.State + " is in the output folder, and lists every URL, removed ones too: keep it elsewhere, or out of the deploy")
+	}
 	if b.state, err = state.Load(ctx, state.File(b.State)); err == nil {
 		b.memory, b.stateURLs = b.state.Begin(b.Now), b.state.URLs()
 	}
 	return err
+}
+
+func isInside(dir, path string) bool {
+	dir, _ = filepath.Abs(dir)
+	path, _ = filepath.Abs(path)
+	return strings.HasPrefix(path, dir+string(filepath.Separator))
 }
 
 func (b *build) pipelineOptions(rules robotsPlan) pipeline.Options {
