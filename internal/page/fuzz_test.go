@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,8 +19,12 @@ func FuzzScanner(f *testing.F) {
 	f.Add(article)
 	f.Add(`<a/href=x/><a href = 'y'href=z/ ><a =href><!--><!---><!-- --!><?x><!x></ x></><a href="&copy=1&copy;">`)
 	f.Add(`<script><!--<script></script>--></script ><a href=1><title></titles></TITLE><style/><a href=2></style><a`)
+	strayInScriptComment := regexp.MustCompile(`(?s)<script.*<!--.*<[^a-z/]`)
 	f.Fuzz(func(t *testing.T, page string) {
 		lower := strings.ToLower(page)
+		if strayInScriptComment.MatchString(lower) {
+			t.Skip() // the library ends the comment there, as the standard and browsers don't
+		}
 		// We read on inside these, as the tree builder or a crawler would. The library also rewrites CR and NUL.
 		for _, apart := range []string{"<svg", "<math", "<noscript", "<noframes", "\r", "\x00"} {
 			if strings.Contains(lower, apart) {
@@ -30,6 +35,13 @@ func FuzzScanner(f *testing.F) {
 			t.Errorf("%q\n got %q\nwant %q", page, got, want)
 		}
 	})
+}
+
+func TestAStrayBracketDoesNotEndAScriptsComment(t *testing.T) {
+	got := ourTags(`<script><!-- a < b <script></script><a href=in></script><a href=after>`)
+	if want := ourTags(`<script></script><a href=after>`); len(got) != 3 || !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func describeTag(start bool, tag atom.Atom, href string) string {
