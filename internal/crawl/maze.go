@@ -139,7 +139,7 @@ func repeatsSegment(path string) bool {
 func stutterIn(path string) string {
 	var last, beforeLast string
 	for segment := range strings.SplitSeq(path, "/") {
-		if segment == last && segment == beforeLast && len(segment) > 1 && !strings.ContainsAny(segment, digits) {
+		if segment == last && last == beforeLast && len(segment) > 1 && !strings.ContainsAny(segment, digits) {
 			return segment
 		}
 		last, beforeLast = segment, last
