@@ -39,18 +39,24 @@ func (s *Server) notify(ctx context.Context, site store.Site) (result, error) {
 	}
 	defer services.Close()
 
-	options := notify.Options{Site: siteClient, Services: services, Baidu: notify.Baidu{Token: site.BaiduToken, Endpoint: s.BaiduEndpoint}}
-	if site.IndexNow {
-		key := site.IndexNowKey
-		options.IndexNow = notify.IndexNow{Key: key, Endpoint: s.IndexNowEndpoint, KeyLocation: baseOf(site).File(keyFileName(key))}
-	}
+	options := s.notifyOptions(site)
+	options.Site, options.Services = siteClient, services
 	// Any server may be asked for the key file, and this gives each the time to learn of it.
 	if err := fetch.Sleep(ctx, 2*pollInterval); err != nil {
 		return result{}, err
 	}
 	update := func(ctx context.Context, change func(*state.State)) error { return s.updateState(ctx, site.ID, change) }
-	results, err := notify.Run(ctx, &queue{read.State, update, map[state.Service][]string{}}, options)
+	results, err := notify.Run(ctx, &queue{read.State, update, map[state.Service]map[string]state.Change{}, map[state.Service][]string{}}, options)
 	return notifyResult(results, err), nil
+}
+
+func (s *Server) notifyOptions(site store.Site) notify.Options {
+	options := notify.Options{Baidu: notify.Baidu{Token: site.BaiduToken, Endpoint: s.BaiduEndpoint}}
+	if site.IndexNow {
+		key := site.IndexNowKey
+		options.IndexNow = notify.IndexNow{Key: key, Endpoint: s.IndexNowEndpoint, KeyLocation: baseOf(site).File(keyFileName(key))}
+	}
+	return options
 }
 
 func notifyResult(results []notify.Result, failure error) result {
@@ -87,10 +93,15 @@ func notifyResult(results []notify.Result, failure error) result {
 type queue struct {
 	read   *state.State
 	update func(context.Context, func(*state.State)) error
+	given  map[state.Service]map[string]state.Change // what Pending returned, by URL
 	told   map[state.Service][]string
 }
 
-func (q *queue) Pending(service state.Service) []state.Change { return q.read.Pending(service) }
+func (q *queue) Pending(service state.Service) []state.Change {
+	changes := q.read.Pending(service)
+	q.given[service] = byURL(changes)
+	return changes
+}
 
 func (q *queue) Settle(service state.Service, urls []string) {
 	q.told[service] = append(q.told[service], urls...)
@@ -100,7 +111,7 @@ func (q *queue) Save(ctx context.Context) error {
 	defer clear(q.told)
 	return q.update(ctx, func(newest *state.State) {
 		for service, urls := range q.told {
-			then, now := byURL(q.read.Pending(service)), byURL(newest.Pending(service))
+			then, now := q.given[service], byURL(newest.Pending(service))
 			newest.Settle(service, slices.DeleteFunc(slices.Clone(urls), func(url string) bool { return then[url] != now[url] }))
 		}
 	})
@@ -124,11 +135,8 @@ func (s *Server) prepareNotify(r request, site store.Site) error {
 		return err
 	}
 	return s.updateState(r.Context(), site.ID, func(current *state.State) {
-		if site.IndexNow {
-			current.QueueAll(state.IndexNow)
-		}
-		if site.BaiduToken != "" {
-			current.QueueAll(state.Baidu)
+		for _, service := range s.notifyOptions(site).Named() {
+			current.QueueAll(service)
 		}
 	})
 }
