@@ -20,7 +20,7 @@ func init() {
 func (s *session) buildSite(source string, flags ...string) cost {
 	return median(5, func() cost {
 		out := must(os.MkdirTemp(s.dir, "out"))
-		return s.run(0, append([]string{s.signpost, "build", source, "--out", out}, flags...)...)
+		return s.signpostExits(0, append([]string{"build", source, "--out", out}, flags...)...)
 	})
 }
 

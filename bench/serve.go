@@ -148,10 +148,10 @@ func servePostgres(s *session) {
 	var slowest cost
 	for i := range 20 {
 		mark := fmt.Sprintf("# save %d.", i)
-		slowest.wall = max(slowest.wall, timed(1, func() {
+		slowest = worst(slowest, timed(1, func() {
 			one.call("PUT", "a.example", `{"robotsText": "`+mark+`"}`)
 			await(func() bool { return strings.Contains(two.file("a.example", "/robots.txt"), mark) })
-		}).wall)
+		}))
 	}
 	report("a save shows on a second server, slowest of 20", slowest, "2 s")
 	list := productLines(100_000)
