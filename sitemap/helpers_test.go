@@ -1,8 +1,6 @@
 package sitemap
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
@@ -111,14 +109,6 @@ func urlset(lines ...string) string {
 }
 
 func loc(path string) string { return "<url><loc>" + site + path + "</loc></url>" }
-
-func gzipped(text string) string {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	must(io.WriteString(w, text))
-	w.Close()
-	return packed.String()
-}
 
 func validate(t *testing.T, texts ...string) {
 	t.Helper()

@@ -50,11 +50,11 @@ func TestEveryFormatGivesItsURLs(t *testing.T) {
 		options ReaderOptions
 	}{
 		"plain":     {text: plain, kind: URLSet},
-		"gzip":      {text: gzipped(plain), kind: URLSet},
-		"members":   {text: gzipped(plain[:100]) + gzipped(plain[100:]), kind: URLSet},
+		"gzip":      {text: testenv.Gzip(plain), kind: URLSet},
+		"members":   {text: testenv.Gzip(plain[:100]) + testenv.Gzip(plain[100:]), kind: URLSet},
 		"BOM, CRLF": {text: "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"), kind: URLSet},
 		"UTF-16":    {text: must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(declaring("UTF-16"))), kind: URLSet},
-		"GBK":       {text: gzipped(must(gbk.String(declaring("gb2312")))), kind: URLSet},
+		"GBK":       {text: testenv.Gzip(must(gbk.String(declaring("gb2312")))), kind: URLSet},
 		"named GBK": {text: must(gbk.String(plain)), kind: URLSet, options: ReaderOptions{Encoding: "gbk"}},
 		"windows-1251": {
 			text: must(charmap.Windows1251.NewEncoder().String(strings.Replace(declaring("windows-1251"), "新闻", "&#x65B0;&#38395;<!-- я -->", 1))), kind: URLSet,
@@ -108,7 +108,7 @@ func TestASlipIsReportedAndReadPast(t *testing.T) {
 		{urlset("<url><loc>" + site + "/a</loc>\n<lastmod> 2026/4/20</lastmod></url>"), "/a", `4:11 lastmod "2026/4/20" is not a W3C date`},
 		{urlset("<url><loc>" + site + "/a</loc><loc>b</loc></url>"), "/a", "3:38 loc occurs more than once"},
 		{urlset("<url/>", loc("/a")), "/a", "3:1 loc is missing"},
-		{gzipped(gzipped(urlset(loc("/a")))), "/a", "0:0 the file is packed with gzip twice"},
+		{testenv.Gzip(testenv.Gzip(urlset(loc("/a")))), "/a", "0:0 the file is packed with gzip twice"},
 		{"URL\n" + site + "/a", "/a", `1:1 "URL" is not a whole URL`},
 	} {
 		got := read(tt.text, ReaderOptions{})
@@ -122,7 +122,7 @@ func TestASlipIsReportedAndReadPast(t *testing.T) {
 
 func TestABrokenFileYieldsWhatItCanAndThenTheLine(t *testing.T) {
 	whole := urlset(loc("/a"), loc("/b"))
-	packed := gzipped(whole)
+	packed := testenv.Gzip(whole)
 	laughs := `<!DOCTYPE urlset [<!ENTITY a "ha"><!ENTITY b "&a;&a;"><!ENTITY x SYSTEM "secret.txt">]>` + "\n<urlset>" + loc("/a") + "\n"
 	for _, tt := range []struct {
 		text string

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/signpost/signpost/internal/testenv"
 )
 
 func index(children ...string) string {
@@ -58,7 +60,7 @@ func TestAWalkSurvivesLoopsAndBadChildren(t *testing.T) {
 		"sitemap-pages-1.xml":    urlset(loc("/a")),
 		"sitemap-2.xml":          site + "/b",
 		"broken.xml":             urlset(loc("/c"), "<url>"),
-		"sitemap-my-posts-2.xml": gzipped(urlset(loc("/d"))),
+		"sitemap-my-posts-2.xml": testenv.Gzip(urlset(loc("/d"))),
 	}, "sitemap.xml", "sitemap-2.xml")
 	want := []string{
 		site + "/a",

@@ -85,7 +85,7 @@ func TestWellFormednessAgreesWithXmllint(t *testing.T) {
 // FuzzReader also holds the parser to its promise that where text is cut makes no difference.
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{
-		markupOfEveryKind, write(f, WriterOptions{}, fullEntry()), site + "/a\r\nb", gzipped(urlset(loc("/&a"))),
+		markupOfEveryKind, write(f, WriterOptions{}, fullEntry()), site + "/a\r\nb", testenv.Gzip(urlset(loc("/&a"))),
 		"<!DOCTYPE a [<!ENTITY b 'c'>]><rss><channel><item><link>&b;</link><pubDate>5 Jan 17</pubDate></item></channel></rss>",
 		"<feed><entry><link href='a'/><updated>1</updated></entry></feed>", "<sitemapindex><sitemap><loc>a</loc></sitemap></sitemapindex>",
 	} {

@@ -11,9 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +23,7 @@ import (
 	"github.com/signpost/signpost/engine"
 	"github.com/signpost/signpost/internal/audit"
 	"github.com/signpost/signpost/internal/fetch"
+	"github.com/signpost/signpost/internal/testenv"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/lint"
 )
@@ -91,24 +90,12 @@ func withBase(t *testing.T, options audit.Options, base string) audit.Options {
 	return options
 }
 
-func (f files) write(t *testing.T) (dir string) {
-	t.Helper()
-	dir = t.TempDir()
-	for name, content := range f {
-		file := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
-
 func (f files) auditFolder(t *testing.T, options audit.Options) *audit.Result {
 	t.Helper()
 	if options.Base.IsZero() {
 		options = withBase(t, options, origin)
 	}
-	result, err := audit.Folder(t.Context(), f.write(t), options)
+	result, err := audit.Folder(t.Context(), testenv.WriteFiles(t, t.TempDir(), f), options)
 	if err != nil {
 		t.Fatal(err)
 	}

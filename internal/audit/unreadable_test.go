@@ -1,16 +1,15 @@
 package audit_test
 
 import (
-	"compress/gzip"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/signpost/signpost/internal/audit"
+	"github.com/signpost/signpost/internal/testenv"
 	"github.com/signpost/signpost/lint"
 )
 
@@ -19,14 +18,6 @@ const (
 	loginPage = `<!doctype html><form><input type="password"></form>`
 	challenge = `<!DOCTYPE html><html><head><title>Just a moment...</title>`
 )
-
-func packed(text string) string {
-	var out strings.Builder
-	w := gzip.NewWriter(&out)
-	_, _ = io.WriteString(w, text)
-	_ = w.Close()
-	return out.String()
-}
 
 func TestItSaysWhyASitemapCannotBeRead(t *testing.T) {
 	good := listing("/", "/a/")
@@ -49,14 +40,14 @@ func TestItSaysWhyASitemapCannotBeRead(t *testing.T) {
 		"an app's fallback":  {answer(200, "text/html", appShell), "error site/html-fallback /sitemap.xml | an HTML page"},
 		"one labelled XML":   {answer(200, "text/xml", appShell), "error site/html-fallback /sitemap.xml"},
 		"XML labelled HTML":  {answer(200, "text/html", good), risky + "wrong content type, text/html"},
-		"broken gzip":        {answer(200, "application/gzip", packed(good)[:40]), unreachable + "gzip"},
+		"broken gzip":        {answer(200, "application/gzip", testenv.Gzip(good)[:40]), unreachable + "gzip"},
 		"falsely gzip":       {answer(200, "text/xml", good, "Content-Encoding", "gzip"), unreachable + "gzip"},
-		"packed twice":       {answer(200, "application/gzip", packed(packed(good))), unreachable + "gzip twice"},
-		"packed again":       {answer(200, "application/gzip", packed(packed(good)), "Content-Encoding", "gzip"), risky + "double gzip"},
+		"packed twice":       {answer(200, "application/gzip", testenv.Gzip(testenv.Gzip(good))), unreachable + "gzip twice"},
+		"packed again":       {answer(200, "application/gzip", testenv.Gzip(testenv.Gzip(good)), "Content-Encoding", "gzip"), risky + "double gzip"},
 		"cut off":            {answer(200, "text/xml", good[:80], "Content-Length", "999"), unreachable + "closed the connection"},
 
-		"gzip":                  {answer(200, "application/octet-stream", packed(good)), ""},
-		"gzip in transit":       {answer(200, "text/xml; charset=utf-8", packed(good), "Content-Encoding", "gzip"), ""},
+		"gzip":                  {answer(200, "application/octet-stream", testenv.Gzip(good)), ""},
+		"gzip in transit":       {answer(200, "text/xml; charset=utf-8", testenv.Gzip(good), "Content-Encoding", "gzip"), ""},
 		"a comment with markup": {answer(200, "text/plain", "<!-- see <html> -->\n"+good), ""},
 		"a redirect":            {movedTo("/real.xml"), ""},
 	} {

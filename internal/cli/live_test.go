@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/signpost/signpost/internal/testenv"
 )
 
 // serveFiles serves a new folder, which it returns with its URL.
 func serveFiles(t *testing.T, files map[string]string, wrap func(http.Handler) http.Handler) (dir, url string) {
 	dir = t.TempDir()
-	writeFiles(t, dir, files)
+	testenv.WriteFiles(t, dir, files)
 	handler := http.FileServer(http.Dir(dir))
 	if wrap != nil {
 		handler = wrap(handler)
@@ -54,7 +56,7 @@ func TestEveryCommandTakesAURLAndKeepsItsPassword(t *testing.T) {
 		})
 	}
 	dir, url := serveFiles(t, map[string]string{"index.html": "<a href=gone>", "robots.txt": "User-agent: *\nDisalow: /a\n"}, login)
-	writeFiles(t, dir, map[string]string{"sitemap.xml": url + "/gone\n"})
+	testenv.WriteFiles(t, dir, map[string]string{"sitemap.xml": url + "/gone\n"})
 	typed := strings.Replace(url, "//", "//me:hunter2@", 1)
 	for want, args := range map[string][]string{
 		"blocked :2":             {"test", typed, "/a"},

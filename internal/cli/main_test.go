@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -58,16 +57,5 @@ func TestAnUnknownCommandCannotDoTheJob(t *testing.T) {
 	got := run(t, "", "biuld")
 	if got.status != exitFailed || got.stdout != "" || !strings.Contains(got.stderr, `unknown command "biuld"`) {
 		t.Errorf("%+v", got)
-	}
-}
-
-// writeFiles writes files under dir, by their slash-separated paths.
-func writeFiles(t testing.TB, dir string, files map[string]string) {
-	t.Helper()
-	for name, content := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
-			t.Fatal(err)
-		}
 	}
 }

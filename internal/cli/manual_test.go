@@ -50,7 +50,7 @@ func TestTranscriptsOfTheManual(t *testing.T) {
 				line, want, _ := strings.Cut(step, "\n")
 				program, file, _ := strings.Cut(line, " ")
 				if _, err := os.Stat(filepath.Join(dir, file)); program == "cat" && err != nil {
-					writeFiles(t, dir, map[string]string{file: want})
+					testenv.WriteFiles(t, dir, map[string]string{file: want})
 				}
 				testenv.Tool(t, program)
 				if got, _ := shell(t, dir, line); got != want {
@@ -117,7 +117,7 @@ func TestSiteExamplesOfTheManual(t *testing.T) {
 			files[file.Name] = string(file.Data)
 		}
 		dir := t.TempDir()
-		writeFiles(t, dir, files)
+		testenv.WriteFiles(t, dir, files)
 		site := httptest.NewServer(http.FileServer(http.Dir(dir)))
 		defer site.Close()
 		return run(t, "", "check", site.URL, "--base-url=https://example.com", "--rate=0", "--ignore-robots", "--fail-on=warning")

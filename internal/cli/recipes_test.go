@@ -39,7 +39,7 @@ func TestGeneratorRecipes(t *testing.T) {
 			t.Parallel()
 			testenv.Tool(t, strings.ToLower(name))
 			dir := t.TempDir()
-			writeFiles(t, dir, site.files)
+			testenv.WriteFiles(t, dir, site.files)
 			for range 2 {
 				if output, err := shell(t, dir, recipe(t, name).Blocks("sh")[0]); err != nil {
 					t.Fatalf("%v\n%s", err, output)
@@ -89,7 +89,7 @@ func TestTheCIRecipe(t *testing.T) {
 		{"second", "cp -R", nil},
 	} {
 		checkout := t.TempDir()
-		writeFiles(t, checkout, map[string]string{"signpost.yaml": settings})
+		testenv.WriteFiles(t, checkout, map[string]string{"signpost.yaml": settings})
 		told.Store(new([]string))
 		output, err := shell(t, checkout, script, "TEXT="+job.text, "DEPLOY="+job.deploy, "LIVE="+live, "CACHE="+cache, "INDEXNOW_KEY=0123456789abcdef")
 		if (err != nil) != (job.deploy == "false") || !slices.Equal(*told.Load(), job.want) {

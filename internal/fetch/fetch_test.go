@@ -1,8 +1,6 @@
 package fetch
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/signpost/signpost/internal/testenv"
 )
 
 var pageLimits = Limits{Redirects: MaxRedirects, Bytes: 1 << 20}
@@ -62,14 +62,6 @@ func wantFailure(t *testing.T, err error, cause Cause, text string) {
 	}
 }
 
-func packed(text string) []byte {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, _ = io.WriteString(w, text)
-	w.Close()
-	return out.Bytes()
-}
-
 func TestRedirectLimits(t *testing.T) {
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if left, _ := strconv.Atoi(r.URL.Path[1:]); left > 0 {
@@ -111,7 +103,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 			fmt.Fprint(w, "x")
 		case "/bomb":
 			w.Header().Set("Content-Encoding", "gzip")
-			_, _ = w.Write(packed(strings.Repeat(" ", 2<<20)))
+			_, _ = io.WriteString(w, testenv.Gzip(strings.Repeat(" ", 2<<20)))
 		}
 	})
 	secure := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -145,7 +137,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 func TestGzipIsUnpackedUpToTheLimit(t *testing.T) {
 	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
-		_, _ = w.Write(packed("0123456789"))
+		_, _ = io.WriteString(w, testenv.Gzip("0123456789"))
 	})
 	client := newClient(t, Options{Named: []string{server.URL}})
 	if body, err := read(t, client, server.URL, Limits{Bytes: 10}); body != "0123456789" || err != nil {

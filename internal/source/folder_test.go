@@ -18,17 +18,6 @@ import (
 	"github.com/signpost/signpost/internal/urls"
 )
 
-func writeFiles(t testing.TB, dir string, files map[string]string) string {
-	t.Helper()
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
-
 func baseOf(t testing.TB, url string) urls.Base {
 	t.Helper()
 	base, err := urls.ParseBase(url)
@@ -61,7 +50,7 @@ func checkFolder(t *testing.T, options PageOptions, files map[string]string, wan
 	if options.Base.IsZero() {
 		options.Base = baseOf(t, "https://example.com")
 	}
-	got := listing(Folder(t.Context(), writeFiles(t, t.TempDir(), files), options), "https://example.com")
+	got := listing(Folder(t.Context(), testenv.WriteFiles(t, t.TempDir(), files), options), "https://example.com")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -142,7 +131,7 @@ func TestFolderPages(t *testing.T) {
 }
 
 func TestFolderFollowsLinksButNoLoop(t *testing.T) {
-	dir := writeFiles(t, t.TempDir(), map[string]string{"v2/a.html": "", "folder.html/b.html": ""})
+	dir := testenv.WriteFiles(t, t.TempDir(), map[string]string{"v2/a.html": "", "folder.html/b.html": ""})
 	for name, target := range map[string]string{"latest": "v2", "v2/up": "..", "copy.html": "v2/a.html", "dangling.html": "nowhere"} {
 		if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
 			t.Skip(err)

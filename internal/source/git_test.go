@@ -38,7 +38,7 @@ func (r repository) git(day string, args ...string) {
 func (r repository) commit(day string, files ...string) {
 	r.t.Helper()
 	for _, file := range files {
-		writeFiles(r.t, r.dir, map[string]string{file: day})
+		testenv.WriteFiles(r.t, r.dir, map[string]string{file: day})
 	}
 	r.git(day, "add", "--all")
 	r.git(day, "commit", "--message", "Change pages")
