@@ -1,6 +1,6 @@
 // Package seen remembers millions of URLs in little memory, by keeping a hash of each.
 //
-// A hash has 103 bits, so the chance that any two of a billion URLs are confused is under 1 in 10^13.
+// A hash has 104 bits, so the chance that any two of a billion URLs are confused is under 1 in 10^13.
 package seen
 
 import (
@@ -43,20 +43,8 @@ func HashOf(key string) Hash { return Hash(xxh3.HashString128(key)) }
 type Map[V any] struct {
 	// Many tables grow one at a time, so memory never holds two copies of the whole.
 	tables  [256]table[V]
-	touched uint32 // keeps the compiler from dropping what ExpectHashes reads
+	touched uint64 // keeps the compiler from dropping what ExpectHashes reads
 }
-
-type table[V any] struct {
-	slots []slot[V]
-	used  int
-}
-
-type slot[V any] struct {
-	value V    // first, because an empty last field would be padded
-	hash  hash // zero in a free slot
-}
-
-type hash [3]uint32
 
 // Add stores value unless key is there already. It returns the value that key now has.
 func (m *Map[V]) Add(key string, value V) (first V, added bool) {
@@ -66,15 +54,14 @@ func (m *Map[V]) Add(key string, value V) (first V, added bool) {
 // AddHash is [Map.Add] for a key's hash.
 func (m *Map[V]) AddHash(key Hash, value V) (first V, added bool) {
 	t, h := m.tableFor(key)
-	if t.used*5 >= len(t.slots)*4 {
+	if t.isFull() {
 		t.grow()
 	}
-	s := t.find(h)
-	if s.hash[0] != 0 {
-		return s.value, false
+	i, found := t.find(h)
+	if found {
+		return t.slots[i].value, false
 	}
-	s.hash, s.value = h, value
-	t.used++
+	t.put(i, h, value)
 	return value, true
 }
 
@@ -92,18 +79,14 @@ func (m *Map[V]) Expect(keys []string) {
 // ExpectHashes brings into the processor's cache the slots of keys that will soon be added. A large map
 // costs a trip to main memory for each key, and many trips at once take little longer than one.
 func (m *Map[V]) ExpectHashes(keys []Hash) {
-	var slots [64]*slot[V]
-	for some := range slices.Chunk(keys, len(slots)) {
-		wanted := slots[:0]
-		for _, key := range some {
-			if t, h := m.tableFor(key); len(t.slots) > 0 {
-				wanted = append(wanted, &t.slots[t.home(h)])
-			}
-		}
-		for _, s := range wanted {
-			m.touched += s.hash[0]
+	var touched uint64
+	for _, key := range keys {
+		if t, h := m.tableFor(key); t.used > 0 {
+			group := t.home(h)
+			touched += t.tags[group] + uint64(t.slots[group*groupSize].hash.place) + uint64(t.slots[group*groupSize+groupSize-1].hash.place)
 		}
 	}
+	m.touched = touched
 }
 
 // Get returns key's value, and whether it has one.
@@ -115,41 +98,11 @@ func (m *Map[V]) GetHash(key Hash) (value V, ok bool) {
 	if t.used == 0 {
 		return value, false
 	}
-	s := t.find(h)
-	return s.value, s.hash[0] != 0
+	i, found := t.find(h)
+	return t.slots[i].value, found
 }
 
 func (m *Map[V]) tableFor(sum Hash) (*table[V], hash) {
-	return &m.tables[sum.Hi>>56], hash{uint32(sum.Lo>>32) | 1, uint32(sum.Lo), uint32(sum.Hi)}
+	return &m.tables[sum.Hi>>56], hash{uint32(sum.Lo >> 32), uint32(sum.Lo), uint32(sum.Hi)}
 }
 
-func (t *table[V]) home(h hash) int { return int(uint64(h[0]) * uint64(len(t.slots)) >> 32) }
-
-// find returns the slot that holds h, or the free one where it belongs.
-func (t *table[V]) find(h hash) *slot[V] {
-	for i := t.home(h); ; i++ {
-		if i == len(t.slots) {
-			i = 0
-		}
-		if s := &t.slots[i]; s.hash[0] == 0 || s.hash[0] == h[0] && s.hash == h {
-			return s
-		}
-	}
-}
-
-// grow quadruples a small table, and adds only a quarter to a large one.
-func (t *table[V]) grow() {
-	const smallest, large = 6, 6144
-	old := t.slots
-	size := max(smallest, 4*len(old))
-	if len(old) >= large {
-		size = len(old) + len(old)/4
-	}
-	t.slots = make([]slot[V], size)
-	clear(t.slots) // a new page that is read before it is written costs two faults
-	for _, s := range old {
-		if s.hash[0] != 0 {
-			*t.find(s.hash) = s
-		}
-	}
-}
