@@ -47,20 +47,30 @@ func Move(draft, path string) error {
 	if err != nil {
 		return err
 	}
-	if old, err := os.Stat(path); err == nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
-	}
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
+	if err := Rename(draft, path); err != nil {
 		return err
 	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync() // keeps renames in order through a power cut, where the system can
-		return dir.Close()
-	}
+	SyncFolder(filepath.Dir(path))
 	return nil
+}
+
+// Rename is [Move] for a draft that is on the disk already. A power cut may undo it, until [SyncFolder].
+func Rename(draft, path string) error {
+	if old, err := os.Stat(path); err == nil {
+		_ = os.Chmod(draft, old.Mode().Perm()) // some file systems have no permissions
+	}
+	return os.Rename(draft, path)
+}
+
+// SyncFolder keeps the renames so far ahead of later ones through a power cut, where the system can.
+func SyncFolder(path string) {
+	if dir, err := os.Open(path); err == nil {
+		_ = dir.Sync()
+		_ = dir.Close()
+	}
 }
 
 // RemoveDrafts removes what killed writers of path left behind. The caller must be its only writer.

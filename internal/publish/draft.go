@@ -70,7 +70,7 @@ func (d *draft) finish(name string) {
 	}
 	f.settling.Go(func() (err error) {
 		d.unchanged = sameContent(d.file, f.path(name))
-		if !d.unchanged {
+		if !d.unchanged || name == ManifestName { // the closing one is moved if the opening one was
 			err = d.file.Sync()
 		}
 		return f.writeError(errors.Join(err, d.file.Close()))

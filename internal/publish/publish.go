@@ -44,11 +44,15 @@ func (f *Folder) Publish(tally pipeline.Tally) (Outcome, error) {
 	opening, closing := f.finished[len(files)], f.finished[len(files)+1]
 	closing.unchanged = closing.unchanged && opening.unchanged
 
-	for _, d := range append([]*draft{opening}, files...) {
-		if d.unchanged && d != opening {
+	for _, d := range files {
+		if d.unchanged {
 			outcome.Unchanged = append(outcome.Unchanged, d.name)
 		}
-		if err := f.move(d); err != nil {
+	}
+	index := max(slices.IndexFunc(files, func(d *draft) bool { return d.name == f.options.Sitemap }), 0)
+	steps := [][]*draft{{opening}, files[:index]} // children may come in any order, but before their index
+	for _, step := range slices.AppendSeq(steps, slices.Chunk(files[index:], 1)) {
+		if err := f.move(step...); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -102,15 +106,26 @@ func (f *Folder) nextManifest() *manifest {
 	return next
 }
 
-func (f *Folder) move(d *draft) error {
-	if d.unchanged {
-		return nil
+// move puts drafts in place for good.
+func (f *Folder) move(drafts ...*draft) error {
+	folders := set{}
+	for _, d := range drafts {
+		if d.unchanged {
+			continue
+		}
+		path := f.path(d.name)
+		if target, err := filepath.EvalSymlinks(path); err == nil && d.name == RobotsName && f.robotsChecksum == "" {
+			path = target // their robots.txt may be a link to the one they edit
+		}
+		if err := atomicfile.Rename(d.file.Name(), path); err != nil {
+			return err
+		}
+		folders[filepath.Dir(path)] = true
 	}
-	path := f.path(d.name)
-	if target, err := filepath.EvalSymlinks(path); err == nil && d.name == RobotsName && f.robotsChecksum == "" {
-		path = target // their robots.txt may be a link to the one they edit
+	for folder := range folders {
+		atomicfile.SyncFolder(folder)
 	}
-	return atomicfile.Move(d.file.Name(), path)
+	return nil
 }
 
 // staleFiles returns our files that no build wants any more, with an index before its children.
