@@ -91,7 +91,7 @@ func (h *Handler) check() error {
 		return message.New("handler.bad-robots").Cause("cause", err).Err()
 	}
 	// A run with no items checks all the other settings.
-	nothing := generate.Source{Items: pipeline.ItemsOf(nil), MayBeEmpty: true}
+	nothing := generate.Source{Chunks: pipeline.ChunksOf(pipeline.ItemsOf(nil)), MayBeEmpty: true}
 	_, err = generate.Run(context.Background(), generate.Options{Settings: h.settings, Sources: []generate.Source{nothing}, Sink: pipeline.Discard})
 	return err
 }

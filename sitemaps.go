@@ -44,7 +44,7 @@ func (h *Handler) makeSitemaps(ctx context.Context) (*sitemapFiles, error) {
 	if options.Robots, items, err = h.applyRules(ctx, items); err != nil {
 		return nil, err
 	}
-	options.Sources = []generate.Source{{Items: items}}
+	options.Sources = []generate.Source{{Chunks: pipeline.ChunksOf(items)}}
 	summary, err := generate.Run(ctx, options)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,9 @@ func (b *entryBatch) Encode(e *Entry, loc string) int {
 	if x.urlIsLoc {
 		clean.URL = loc
 	}
-	encoded := encodedEntry{Entry: e, refusal: x.encode(&clean)}
+	b.entries = append(b.entries, encodedEntry{})
+	encoded := &b.entries[len(b.entries)-1]
+	encoded.Entry, encoded.refusal = e, x.encode(&clean)
 	if encoded.refusal == nil {
 		encoded.loc, encoded.start, encoded.uses = clean.URL, len(b.text), x.uses
 		b.text = append(b.text, x.line.text...)
@@ -48,7 +50,6 @@ func (b *entryBatch) Encode(e *Entry, loc string) int {
 			encoded.advice, encoded.links = slices.Clone(x.faults), keysOf(clean.Alternates)
 		}
 	}
-	b.entries = append(b.entries, encoded)
 	b.keys = append(b.keys, seen.HashOf(urls.KeyOfLoc(encoded.loc)))
 	return len(b.entries) - 1
 }

@@ -161,10 +161,13 @@ var escapes = [256]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;",
 
 // appendURL appends an encoded URL, in which only two characters can need escapes.
 func appendURL(out []byte, loc string) []byte {
-	if strings.IndexByte(loc, '&') < 0 && strings.IndexByte(loc, '\'') < 0 {
-		return append(out, loc...)
+	if strings.IndexByte(loc, '\'') >= 0 {
+		return appendEscaped(out, loc)
 	}
-	return appendEscaped(out, loc)
+	for i := strings.IndexByte(loc, '&'); i >= 0; i = strings.IndexByte(loc, '&') {
+		out, loc = append(append(out, loc[:i]...), "&amp;"...), loc[i+1:]
+	}
+	return append(out, loc...)
 }
 
 func appendEscaped(out []byte, text string) []byte {
@@ -180,6 +183,9 @@ func appendEscaped(out []byte, text string) []byte {
 
 // appendDecimal writes a number from 0 to 9 with one to six decimals.
 func appendDecimal(out []byte, n float64) []byte {
+	if tenths := int(n * 10); float64(tenths) == n*10 {
+		return append(out, digits[tenths/10], '.', digits[tenths%10])
+	}
 	const million = 1_000_000
 	millionths := int(math.Round(n * million))
 	out = append(out, digits[millionths/million], '.')

@@ -28,9 +28,9 @@ func (v *validator) clean(e *Entry) {
 	v.faults = v.faults[:0]
 	written := e.URL
 	v.pageURL(&e.URL)
-	v.report(Field{Name: "changefreq"}, e.ChangeFrequency.check())
-	v.report(Field{Name: "priority"}, checkPriority(e.Priority))
-	v.report(Field{Name: "mobile"}, e.Mobile.check())
+	v.reportOwn("changefreq", e.ChangeFrequency.check())
+	v.reportOwn("priority", checkPriority(e.Priority))
+	v.reportOwn("mobile", e.Mobile.check())
 	v.date(Field{Name: "lastmod"}, e.LastModified)
 	if e.parts() > maxEntryParts {
 		v.report(Field{}, tooManyParts())
@@ -67,6 +67,13 @@ func (v *validator) refusal() error {
 func (v *validator) report(field Field, fault *Fault) {
 	if fault != nil {
 		v.faults = append(v.faults, fault.in(field))
+	}
+}
+
+// reportOwn is report for one of an entry's own fields, and costs nothing where there is no fault.
+func (v *validator) reportOwn(name string, fault *Fault) {
+	if fault != nil {
+		v.report(Field{Name: name}, fault)
 	}
 }
 

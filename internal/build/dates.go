@@ -19,7 +19,7 @@ import (
 )
 
 // dateFiller dates the entries that have no date of their own: from git, or else from the generator's sitemap
-// that this build replaces.
+// that this build replaces. It is nil where there is neither.
 func (b *build) dateFiller(ctx context.Context) (func(pipeline.Items) pipeline.Items, error) {
 	var fromGit *git.Dates
 	if len(b.GitDates) > 0 {
@@ -33,6 +33,9 @@ func (b *build) dateFiller(ctx context.Context) (func(pipeline.Items) pipeline.I
 		}
 	}
 	inherited := b.inheritedDates(ctx)
+	if fromGit == nil && len(inherited) == 0 {
+		return nil, nil
+	}
 	return func(items pipeline.Items) pipeline.Items {
 		if fromGit != nil {
 			items = fromGit.Fill(items, b.BaseURL)

@@ -94,11 +94,11 @@ func (b *build) generateSources(ctx context.Context, filter *pipeline.Filter, pr
 		one.Large = s.site != nil || s.isLarge() && !b.crawls()
 		switch {
 		case s.site != nil:
-			one.Items = b.crawl(ctx, i, filter, knownURLs(previous, s.site.Base, &given))
+			one.Chunks = pipeline.ChunksOf(b.crawl(ctx, i, filter, knownURLs(previous, s.site.Base, &given)))
 		case b.crawls():
-			one.Items = noteURLs(b.read(ctx, i, filter, previous), filter, &given)
+			one.Chunks = pipeline.ChunksOf(noteURLs(b.read(ctx, i, filter, previous).Items(), filter, &given))
 		default:
-			one.Items = b.read(ctx, i, filter, previous)
+			one.Chunks = b.read(ctx, i, filter, previous)
 		}
 		all = append(all, one)
 	}
@@ -119,14 +119,14 @@ func noteURLs(items pipeline.Items, filter *pipeline.Filter, given *seen.Set) pi
 }
 
 // read opens any source but a crawl.
-func (b *build) read(ctx context.Context, position int, filter *pipeline.Filter, previous *generate.Listing) pipeline.Items {
+func (b *build) read(ctx context.Context, position int, filter *pipeline.Filter, previous *generate.Listing) pipeline.Chunks {
 	switch s := b.sources[position]; {
 	case s.Dir != "":
-		return b.readFolder(ctx, position, filter, knownURLs(previous, b.BaseURL, new(seen.Set)))
+		return pipeline.ChunksOf(b.readFolder(ctx, position, filter, knownURLs(previous, b.BaseURL, new(seen.Set))))
 	case s.URL != "":
-		return counted(b.readSitemaps(ctx, s.sitemaps), b.progressOf(s, URLs))
+		return pipeline.ChunksOf(counted(b.readSitemaps(ctx, s.sitemaps), b.progressOf(s, URLs)))
 	case s.Database != "":
-		return counted(sql.Query(ctx, s.Database, s.Query, b.Warn), b.progressOf(s, Rows))
+		return pipeline.ChunksOf(counted(sql.Query(ctx, s.Database, s.Query, b.Warn), b.progressOf(s, Rows)))
 	default:
 		encoding, _ := textfile.ParseEncoding(s.Encoding) // it was checked with the settings
 		return table.File(ctx, s.File, table.Options{Encoding: encoding, Stdin: b.Stdin, Warn: b.Warn, Progress: b.progressOf(s, Bytes)})

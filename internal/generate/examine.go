@@ -9,8 +9,8 @@ import (
 
 // examined is some of a source's items, with what the filter makes of each by itself.
 type examined struct {
+	chunk   pipeline.Chunk
 	items   []pipeline.Item
-	weight  int
 	reasons []pipeline.Reason
 	keys    []seen.Hash // the same for the items of one URL
 }
@@ -20,30 +20,21 @@ var noKey seen.Hash
 
 // examine takes a source through the filter on every core, and gives it to use in order, while use wants more.
 func (m *merger) examine(source int, use func(*examined) bool) (wanted bool, err error) {
-	queue := ordered.Queue[examined]{Work: m.examineBatch, Use: func(b *examined) bool {
-		wanted := use(b)
-		*b = examined{items: b.items[:0], reasons: b.reasons[:0], keys: b.keys[:0]}
-		return wanted
-	}}
-	for item, err := range m.read(source) {
+	queue := ordered.Queue[examined]{Work: m.examineChunk, Use: use}
+	for chunk, err := range m.read(source) {
 		if err != nil {
-			return queue.Finish(), err
+			return queue.Drain(), err
 		}
-		b := queue.Batch()
-		b.items = append(b.items, item)
-		b.weight += item.Weight()
-		if b.weight < pipeline.BatchWeight {
-			continue
-		}
-		wanted = queue.Send()
-		if !wanted {
+		queue.Batch().chunk = chunk
+		if !queue.Send() {
 			return false, nil
 		}
 	}
-	return queue.Finish(), nil
+	return queue.Drain(), nil
 }
 
-func (m *merger) examineBatch(b *examined) {
+func (m *merger) examineChunk(b *examined) {
+	b.items, b.reasons, b.keys = b.chunk(b.items[:0]), b.reasons[:0], b.keys[:0]
 	for i := range b.items {
 		decision, key := m.filter.Examine(&b.items[i]), noKey
 		if b.items[i].Invalid != nil {

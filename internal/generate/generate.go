@@ -22,7 +22,7 @@ import (
 type Source struct {
 	Name       string // for messages, and to know it in the next build
 	Section    string // of the entries that get no other
-	Items      pipeline.Items
+	Chunks     pipeline.Chunks
 	MayBeEmpty bool // spares it the guards on its size
 	Large      bool // read it after the others, so that it need not be held in memory
 }
@@ -82,11 +82,11 @@ func Run(ctx context.Context, o Options) (Summary, error) {
 	}
 	sources := newMerger(&o)
 	options.Filter = sources.filter
-	items := sources.items()
+	chunks := sources.chunks()
 	if o.FillDates != nil {
-		items = o.FillDates(items)
+		chunks = pipeline.ChunksOf(o.FillDates(chunks.Items()))
 	}
-	result, err := pipeline.Run(ctx, options, items, o.Sink)
+	result, err := pipeline.Run(ctx, options, chunks, o.Sink)
 	if errors.Is(err, sitemap.ErrEmpty) {
 		err = o.writeEmpty(&result)
 	}

@@ -40,7 +40,7 @@ func leftOut(path string, reason pipeline.Reason) pipeline.Item {
 }
 
 func source(name string, items ...pipeline.Item) Source {
-	return Source{Name: name, Items: pipeline.ItemsOf(items)}
+	return Source{Name: name, Chunks: pipeline.ChunksOf(pipeline.ItemsOf(items))}
 }
 
 func numbered(name string, n int) Source {
@@ -185,7 +185,7 @@ func TestAnUnknownPageKeepsItsEntry(t *testing.T) {
 func TestAnEntryKeptFromASitemapIsNoChangeOnceItsPageIsSeen(t *testing.T) {
 	h := newHistory(t)
 	h.Previous = must(NewListing(pipeline.ItemsOf([]pipeline.Item{row("https://example.com/a", "2026-04-20")})))
-	h.build(Source{Items: WithUnreached(pipeline.ItemsOf([]pipeline.Item{page("/", 1)}), h.Previous.All())})
+	h.build(Source{Chunks: pipeline.ChunksOf(WithUnreached(pipeline.ItemsOf([]pipeline.Item{page("/", 1)}), h.Previous.All()))})
 	h.Previous = nil
 	h.build(source("site", page("/", 1), page("/a", 7)))
 	h.want("/", "/a 2026-04-20")
@@ -213,7 +213,7 @@ func TestEachSourceIsGuarded(t *testing.T) {
 	h, news := newHistory(t), numbered("news", 500)
 	news.MayBeEmpty = true
 	h.build(numbered("pages", 100), numbered("shop", 30), news)
-	news.Items = pipeline.ItemsOf(nil)
+	news.Chunks = pipeline.ChunksOf(pipeline.ItemsOf(nil))
 
 	h.wantRefusal("generate.empty-source", numbered("pages", 100), numbered("shop", 0), news)
 	h.wantRefusal("generate.empty-source", numbered("pages", 100), source("shop", row("https://other.example/", "")), news)

@@ -41,30 +41,25 @@ func newMerger(o *Options) *merger {
 	return m
 }
 
-func (m *merger) items() pipeline.Items {
+func (m *merger) chunks() pipeline.Chunks {
 	if len(m.Sources) == 1 {
 		return m.read(0)
 	}
-	return pipeline.Stream(m.mergeAll)
+	return pipeline.ChunksOf(pipeline.Stream(m.mergeAll))
 }
 
 // read yields a source's items, with their old entries for the pages that could not be seen.
-func (m *merger) read(source int) pipeline.Items {
+func (m *merger) read(source int) pipeline.Chunks {
 	section := m.Sources[source].Section
 	if section == "" && m.Previous.isEmpty() {
-		return m.Sources[source].Items // which saves copying each
+		return m.Sources[source].Chunks
 	}
-	return func(yield func(pipeline.Item, error) bool) {
-		for item, err := range m.Sources[source].Items {
-			item.SourceSection = section
-			if item.LeftOut.IsUnseen() {
-				m.Previous.keep(&item)
-			}
-			if !yield(item, err) {
-				return
-			}
+	return m.Sources[source].Chunks.Changed(func(item *pipeline.Item) {
+		item.SourceSection = section
+		if item.LeftOut.IsUnseen() {
+			m.Previous.keep(item)
 		}
-	}
+	})
 }
 
 // readingOrder returns the sources to hold, and the one to stream.

@@ -12,7 +12,7 @@ func Ahead() int { return min(2*runtime.GOMAXPROCS(0), 32) }
 // Queue is filled by one goroutine. It needs no stopping, so it may be dropped at any time.
 type Queue[Batch any] struct {
 	Work func(*Batch)      // runs on any goroutine
-	Use  func(*Batch) bool // runs on the caller's; it empties the batch, and reports whether more are wanted
+	Use  func(*Batch) bool // runs on the caller's; it reports whether more are wanted
 
 	filling *job[Batch]
 	working []*job[Batch]
@@ -23,7 +23,7 @@ type job[Batch any] struct {
 	done  sync.WaitGroup
 }
 
-// Batch returns the batch to fill.
+// Batch returns the batch to fill, which may be one that was used.
 func (q *Queue[Batch]) Batch() *Batch {
 	if q.filling == nil {
 		q.filling = new(job[Batch])
@@ -40,12 +40,8 @@ func (q *Queue[Batch]) Send() bool {
 	return q.useUntil(Ahead())
 }
 
-// Finish uses all that is left, the batch being filled too. It reports whether more would be wanted.
-func (q *Queue[Batch]) Finish() bool {
-	q.Work(q.Batch())
-	q.working = append(q.working, q.filling)
-	return q.useUntil(0)
-}
+// Drain uses all that was sent. It reports whether more would be wanted.
+func (q *Queue[Batch]) Drain() bool { return q.useUntil(0) }
 
 func (q *Queue[Batch]) useUntil(left int) bool {
 	for len(q.working) > left {

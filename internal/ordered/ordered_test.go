@@ -32,7 +32,7 @@ func TestBatchesComeBackInOrderUntilNoMoreAreWanted(t *testing.T) {
 				more = q.Send()
 			}
 		}
-		more = more && q.Finish()
+		more = more && q.Send() && q.Drain()
 		if used != min(wanted, 1000) || more != (wanted > 1000) {
 			t.Errorf("of %d wanted, used %d; more: %v", wanted, used, more)
 		}

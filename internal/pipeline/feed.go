@@ -4,111 +4,86 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/signpost/signpost/internal/ordered"
 	"github.com/signpost/signpost/internal/rebuild"
 	"github.com/signpost/signpost/sitemap"
 )
 
-// BatchWeight is how many plain items are worked on together.
-const BatchWeight = 512
-
-// Weight is how many plain items an item counts as in a batch.
-func (i *Item) Weight() int {
-	return 1 + len(i.Images) + len(i.Videos) + len(i.Alternates) + len(i.URL)/1024
-}
-
+// batch is a chunk on its way to the files.
 type batch struct {
-	items    []judged
-	weight   int
-	encoded  rebuild.Batch[sitemap.Entry]
-	prepared sync.WaitGroup
+	items   []Item
+	judged  []judged
+	encoded rebuild.Batch[sitemap.Entry]
+	locs    []string
 }
 
-// feed reads items here. Each batch of them is judged and encoded on any core, and one goroutine writes them in order.
-func (r *run) feed(ctx context.Context, items Items) (err error) {
-	batches := ordered.Ahead() + 4
-	full, free := make(chan *batch, batches), make(chan *batch, batches)
-	for range batches {
-		free <- &batch{encoded: r.hook.NewBatch()}
-	}
+// feed takes chunks here. Each is made, judged and encoded on any core, and written in its turn from the same one,
+// which still has it in its cache.
+func (r *run) feed(ctx context.Context, chunks Chunks) (err error) {
+	batches := sync.Pool{New: func() any { return &batch{encoded: r.hook.NewBatch()} }}
+	working := make(chan struct{}, ordered.Ahead())
 	var writeErr error
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		writeErr = r.writeBatches(full, free)
-	}()
-	send := func(b *batch) {
-		b.prepared.Go(func() { r.prepare(b) })
-		full <- b
-	}
-
-	b := <-free
+	var failed atomic.Bool
+	written := make(chan struct{}) // closed when all so far are
+	close(written)
 	defer func() { // also when the source panics
-		if b != nil {
-			send(b)
-		}
-		close(full)
-		<-stopped
-		err = cmp.Or(writeErr, err, ctx.Err()) // the writer's is about an earlier item
+		<-written
+		err = cmp.Or(writeErr, err, ctx.Err()) // the first is about an earlier item
 	}()
-	for item, err := range items {
-		if err != nil {
+	for chunk, err := range chunks {
+		if err != nil || ctx.Err() != nil || failed.Load() {
 			return err
 		}
-		b.items = append(b.items, judged{})
-		b.items[len(b.items)-1].Item = item
-		b.weight += item.Weight()
-		if b.weight < BatchWeight {
-			continue
-		}
-		send(b)
-		b = nil
-		select {
-		case b = <-free:
-		case <-stopped:
-			return nil
-		}
-		if ctx.Err() != nil {
-			return nil
-		}
+		working <- struct{}{}
+		turn, done := written, make(chan struct{})
+		written = done
+		go func() {
+			b := batches.Get().(*batch)
+			r.prepare(b, chunk)
+			<-turn
+			if writeErr == nil {
+				writeErr = r.writeBatch(b)
+				failed.Store(writeErr != nil)
+			}
+			batches.Put(b)
+			close(done)
+			<-working
+		}()
 	}
 	return nil
 }
 
-func (r *run) prepare(b *batch) {
+func (r *run) prepare(b *batch, chunk Chunk) {
+	b.items, b.judged = chunk(b.items[:0]), b.judged[:0]
+	b.encoded.Reset()
 	for i := range b.items {
-		j := &b.items[i]
-		r.judge(j)
-		if j.LeftOut == "" && j.Invalid == nil && !r.awaitsDate(j) {
+		j := judged{Item: &b.items[i]}
+		r.judge(&j)
+		if j.LeftOut == "" && j.Invalid == nil && !r.awaitsDate(&j) {
 			j.number = b.encoded.Encode(&j.Entry, j.Location.loc)
 		}
+		b.judged = append(b.judged, j)
 	}
 }
 
 // awaitsDate reports whether an item can be encoded only once the memory has dated it.
 func (r *run) awaitsDate(j *judged) bool { return r.Memory != nil && j.LastModified.IsZero() }
 
-func (r *run) writeBatches(full <-chan *batch, free chan<- *batch) error {
-	var locs []string
-	for b := range full {
-		b.prepared.Wait()
-		b.encoded.Expect()
-		if r.Memory != nil {
-			locs = locs[:0]
-			for i := range b.items {
-				locs = append(locs, b.items[i].Location.loc)
-			}
-			r.Memory.Expect(locs)
-		}
+func (r *run) writeBatch(b *batch) error {
+	b.encoded.Expect()
+	if r.Memory != nil {
+		b.locs = b.locs[:0]
 		for i := range b.items {
-			if err := r.write(&b.items[i], b.encoded); err != nil {
-				return err
-			}
+			b.locs = append(b.locs, b.items[i].Location.loc)
 		}
-		b.items, b.weight = b.items[:0], 0
-		b.encoded.Reset()
-		free <- b
+		r.Memory.Expect(b.locs)
+	}
+	for i := range b.judged {
+		if err := r.write(&b.judged[i], b.encoded); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -74,25 +74,29 @@ type Location struct {
 }
 
 // locate makes an item's URL absolute, and finds its Location.
-func (f *Filter) locate(item *Item) error {
+func (f *Filter) locate(item *Item) (err error) {
 	if item.Location.loc != "" {
 		return nil
 	}
-	item.URL = textfile.Trim(item.URL)
-	if item.URL != "" {
-		item.URL = f.base.Join(item.URL)
+	l, loc := &item.Location, item.URL
+	l.inside = f.base.HasLoc(loc)
+	if !l.inside {
+		item.URL = textfile.Trim(item.URL)
+		if item.URL != "" {
+			item.URL = f.base.Join(item.URL)
+		}
+		if loc, err = urls.Loc(item.URL); err != nil {
+			return err
+		}
+		l.inside = f.base.Contains(loc)
 	}
-	loc, err := urls.Loc(item.URL)
-	if err != nil {
-		return err
-	}
-	l := Location{loc: loc, inside: f.base.Contains(loc), open: baiduOnly} // a subdomain has a robots.txt that we can't see
+	l.loc = loc
 	l.outside = !l.inside && !f.isSubdomain(loc)
 	l.excluded = !l.outside && f.exclude.Match(loc)
+	l.open = baiduOnly // a subdomain has a robots.txt that we can't see
 	if l.inside && !l.excluded {
 		l.open = f.access.OpenTo(item.URL, loc)
 	}
-	item.Location = l
 	return nil
 }
 

@@ -38,20 +38,20 @@ type run struct {
 
 // judged is an item that has been through the filter.
 type judged struct {
-	Item
+	*Item
 	number  int        // among its batch's encoded entries
 	engines engine.Set // that may index it
 	oldNews bool
 }
 
-// Run filters the items and writes the sitemaps to sink. It ranges over items on the caller's goroutine.
+// Run filters the items and writes the sitemaps to sink. It ranges over chunks on the caller's goroutine.
 // With no URL to list it returns [sitemap.ErrEmpty], and a Result that says why.
-func Run(ctx context.Context, options Options, items Items, sink sitemap.Sink) (Result, error) {
+func Run(ctx context.Context, options Options, chunks Chunks, sink sitemap.Sink) (Result, error) {
 	r, err := newRun(options, sink)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := r.feed(ctx, items); err != nil {
+	if err := r.feed(ctx, chunks); err != nil {
 		return Result{}, err
 	}
 	r.skipped.flush()
@@ -123,10 +123,10 @@ func (r *run) setOptions() sitemap.SetOptions {
 
 // judge is the half of the work that runs on any core.
 func (r *run) judge(j *judged) {
-	if err := r.Filter.locate(&j.Item); err != nil {
+	if err := r.Filter.locate(j.Item); err != nil {
 		return // for the set to refuse
 	}
-	j.engines, j.LeftOut = r.Filter.judge(&j.Item)
+	j.engines, j.LeftOut = r.Filter.judge(j.Item)
 	if j.LeftOut != "" {
 		return
 	}
@@ -170,7 +170,7 @@ func (r *run) list(j *judged, encoded rebuild.Batch[sitemap.Entry]) error {
 	var date sitemap.Date
 	var last rebuild.Placement
 	if r.Memory != nil {
-		date, last = r.Memory.Recall(j.Location.loc, &j.Item)
+		date, last = r.Memory.Recall(j.Location.loc, j.Item)
 	}
 	if r.awaitsDate(j) {
 		r.dated = j.Entry
@@ -197,7 +197,7 @@ func (r *run) list(j *judged, encoded rebuild.Batch[sitemap.Entry]) error {
 	if r.Memory == nil {
 		return nil
 	}
-	return r.Memory.Record(j.Location.loc, &j.Item, at, last.Baidu != rebuild.Omit)
+	return r.Memory.Record(j.Location.loc, j.Item, at, last.Baidu != rebuild.Omit)
 }
 
 func (r *run) leaveOut(j *judged, reason Reason) {

@@ -63,7 +63,7 @@ func TestPathRulesFillWhatAnEntryLacks(t *testing.T) {
 	own := at("/blog/own")
 	own.Priority = new(0.3)
 	files := Buffers{}
-	if _, err := Run(t.Context(), options, ItemsOf([]Item{own, at("/blog/a")}), files); err != nil {
+	if _, err := Run(t.Context(), options, ChunksOf(ItemsOf([]Item{own, at("/blog/a")})), files); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"own</loc><changefreq>daily</changefreq><priority>0.3<", "a</loc><changefreq>daily</changefreq><priority>0.8<"} {
@@ -84,14 +84,14 @@ func TestInvalidEntriesStopTheRunOrAreCounted(t *testing.T) {
 		items = append(items, bad)
 	}
 	options := Options{Settings: example(t)}
-	_, err := Run(t.Context(), options, ItemsOf(items), Discard)
+	_, err := Run(t.Context(), options, ChunksOf(ItemsOf(items)), Discard)
 	if invalid, ok := errors.AsType[*InvalidError](err); !ok || !strings.HasPrefix(invalid.Error(), "shop, row 1: ") {
 		t.Error(err)
 	}
 	var warnings []string
 	options.SkipInvalid = true
 	options.Warn = func(m message.Message) { warnings = append(warnings, m.String()) }
-	result, err := Run(t.Context(), options, ItemsOf(items), Discard)
+	result, err := Run(t.Context(), options, ChunksOf(ItemsOf(items)), Discard)
 	if err != nil || result.URLs != 1 || result.LeftOut[Invalid] != 3000 || len(warnings) != 6 || !strings.HasPrefix(warnings[5], "and 2,995 more") {
 		t.Errorf("%+v, %v, %q", result, err, warnings)
 	}
@@ -102,7 +102,7 @@ func TestOldNewsLosesOnlyItsMetadata(t *testing.T) {
 	item := at("/story")
 	item.News = &sitemap.News{Name: "N", Language: "en", Title: "T", PublicationDate: sitemap.DateOf(published)}
 	for hours, old := range map[time.Duration]int{47: 0, 49: 1} {
-		result, err := Run(t.Context(), Options{Settings: example(t), Now: published.Add(hours * time.Hour)}, ItemsOf([]Item{item}), Discard)
+		result, err := Run(t.Context(), Options{Settings: example(t), Now: published.Add(hours * time.Hour)}, ChunksOf(ItemsOf([]Item{item})), Discard)
 		if err != nil || result.URLs != 1 || result.OldNews != old {
 			t.Errorf("after %d hours: %+v, %v", hours, result, err)
 		}

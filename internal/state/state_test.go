@@ -52,7 +52,7 @@ func build(t *testing.T, storage Storage, day int, items ...pipeline.Item) built
 	options := pipeline.Options{Settings: site.Settings{BaseURL: must(urls.ParseBase(origin))}}
 	memory := s.Begin(time.Date(2027, 1, day, 0, 0, 0, 0, time.UTC))
 	options.Memory = memory
-	result := must(pipeline.Run(t.Context(), options, pipeline.ItemsOf(items), files))
+	result := must(pipeline.Run(t.Context(), options, pipeline.ChunksOf(pipeline.ItemsOf(items)), files))
 	got := built{memory.Finish(options.Settings.BaseURL, result.Files), map[string]string{}}
 	if err := s.Save(t.Context()); err != nil {
 		t.Fatal(err)

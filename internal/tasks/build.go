@@ -19,7 +19,7 @@ import (
 func BuildOptions(site store.Site, items pipeline.Items) generate.Options {
 	return generate.Options{
 		Settings: site.Model(), Robots: site.Robots(),
-		Sources: []generate.Source{{Name: site.Domain, Items: items, MayBeEmpty: true}},
+		Sources: []generate.Source{{Name: site.Domain, Chunks: pipeline.ChunksOf(items), MayBeEmpty: true}},
 	}
 }
 

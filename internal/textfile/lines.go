@@ -24,16 +24,33 @@ type Line struct {
 	Number int // from 1
 }
 
+// Lines are whole lines, with LF for every line end.
+type Lines struct {
+	Text   string
+	Before int // how many lines come before them
+}
+
+// Cut takes off the first line.
+func (l *Lines) Cut() Line {
+	text := l.Text
+	if end := strings.IndexByte(text, '\n'); end >= 0 {
+		text, l.Text = text[:end], text[end+1:]
+	} else {
+		l.Text = ""
+	}
+	l.Before++
+	return Line{text, l.Before}
+}
+
 // A Scanner cuts text into lines, which end in LF, CRLF or CR.
 //
 // Lines share the memory of the block that they were read in, which saves an
 // allocation for each: clone a part of a line in order to keep it for long.
 type Scanner struct {
-	in     io.Reader
-	block  string // whole lines that are yet to be returned, with LF for every line end
-	rest   []byte // what was read after block
-	number int
-	err    error // what follows rest
+	in    io.Reader
+	block Lines  // that are yet to be returned
+	rest  []byte // what was read after block
+	err   error  // what follows rest
 }
 
 // NewScanner returns a Scanner of text, which is what [NewReader] returned.
@@ -44,16 +61,38 @@ func NewScanner(text io.Reader) *Scanner {
 // Next returns the next line, or io.EOF. With any other error, the Line holds
 // the number of the line at fault.
 func (s *Scanner) Next() (Line, error) {
-	for s.block == "" {
-		if s.err != nil {
-			return Line{Number: s.number + 1}, s.err
+	if !s.hasLines() {
+		return Line{Number: s.block.Before + 1}, s.err
+	}
+	return s.block.Cut(), nil
+}
+
+// Peek returns some of the next lines, and no more than most. With none, [Scanner.Next] has an error.
+func (s *Scanner) Peek(most int) Lines {
+	s.hasLines()
+	lines := s.block
+	for strings.Count(lines.Text, "\n") > most {
+		half := len(lines.Text) / 2
+		end := strings.LastIndexByte(lines.Text[:half], '\n')
+		if end < 0 {
+			end = strings.IndexByte(lines.Text, '\n')
 		}
+		lines.Text = lines.Text[:end+1]
+	}
+	return lines
+}
+
+// Skip passes over what [Scanner.Peek] has just returned.
+func (s *Scanner) Skip(lines Lines) {
+	s.block.Text = s.block.Text[len(lines.Text):]
+	s.block.Before += strings.Count(strings.TrimSuffix(lines.Text, "\n"), "\n") + 1
+}
+
+func (s *Scanner) hasLines() bool {
+	for s.block.Text == "" && s.err == nil {
 		s.fill()
 	}
-	var text string
-	text, s.block, _ = strings.Cut(s.block, "\n")
-	s.number++
-	return Line{text, s.number}, nil
+	return s.block.Text != ""
 }
 
 // fill reads once, and moves the lines that are then whole from rest to block.
@@ -80,7 +119,10 @@ func (s *Scanner) fill() {
 		}
 		end = searched + last + 1
 	}
-	s.block = strings.ReplaceAll(strings.ReplaceAll(string(s.rest[:end]), "\r\n", "\n"), "\r", "\n")
+	s.block.Text = string(s.rest[:end])
+	if strings.Contains(s.block.Text, "\r") {
+		s.block.Text = strings.ReplaceAll(strings.ReplaceAll(s.block.Text, "\r\n", "\n"), "\r", "\n")
+	}
 	s.rest = append(s.rest[:0], s.rest[end:]...)
 }
 

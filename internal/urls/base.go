@@ -64,6 +64,13 @@ func (b Base) Join(ref string) string {
 	return b.url + ref
 }
 
+// HasLoc reports whether a URL is under the base, and is such that [Base.Join] and [Loc] would leave it as it is.
+// That is so of most, and takes half the time to tell.
+func (b *Base) HasLoc(url string) bool {
+	return b.url != "" && strings.HasPrefix(url, b.url) && isClean(url[len(b.url)-1:], forbidden) &&
+		!strings.HasPrefix(url[len(b.origin):], "//") && !repeatsBase(url)
+}
+
 // hasScheme tells "ftp://host" and "mailto:me" from a page named "Category:Birds".
 func hasScheme(ref string) bool {
 	scheme := schemeOf(ref)

@@ -147,3 +147,24 @@ func FuzzLoc(f *testing.F) {
 		}
 	})
 }
+
+func FuzzHasLoc(f *testing.F) {
+	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n"} {
+		f.Add(target)
+	}
+	f.Fuzz(func(t *testing.T, target string) {
+		for _, raw := range []string{"https://example.com/", "https://example.com/blog/", "http://example.com:8080/", "https://examplehttp/"} {
+			base, err := ParseBase(raw)
+			if err != nil {
+				t.Fatal(err)
+			}
+			url := raw + target
+			if loc, err := Loc(base.Join(url)); base.HasLoc(url) && (loc != url || err != nil) {
+				t.Errorf("%q is taken for a loc, but gives %q, %v", url, loc, err)
+			}
+			if !base.HasLoc(raw+"a?b=1") || base.HasLoc("https://example.org/"+target) {
+				t.Errorf("%q has the wrong locs", raw)
+			}
+		}
+	})
+}

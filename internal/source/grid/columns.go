@@ -65,10 +65,19 @@ func withoutSpacing(name string) string {
 	}, textfile.Trim(name))
 }
 
+// tenths are shared by the rows that have them, which saves each an allocation.
+var tenths = [...]float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
+
 // set reads a cell that is not empty into entry. A field that has parts is written in JSON.
 func (f field) set(entry *sitemap.Entry, cell string) (err error) {
 	switch {
-	case f != fieldURL && IsNull(cell):
+	case f == fieldURL:
+		entry.URL = cell
+		return nil
+	case IsNull(cell):
+		return nil
+	case f == fieldPriority && len(cell) == len("0.5") && cell[:2] == "0." && cell[2]-'0' < 10:
+		entry.Priority = &tenths[cell[2]-'0']
 		return nil
 	case f < fieldImages:
 		return entry.Set(f.String(), cell)
@@ -208,8 +217,8 @@ var errNoURL = message.New("table.no-url").Err()
 
 // Read fills entry from a row of trimmed cells. An empty or missing cell is an absent value.
 func (cs Columns) Read(entry *sitemap.Entry, cells []string) error {
-	for _, c := range cs {
-		if c.index >= len(cells) || cells[c.index] == "" {
+	for i := range cs {
+		if c := &cs[i]; c.index >= len(cells) || cells[c.index] == "" {
 			if c.field == fieldURL {
 				return errNoURL
 			}

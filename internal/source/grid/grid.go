@@ -39,6 +39,7 @@ func (f Kind) separators() string {
 // Table is rows of cells under a header. A list is a table of one column, whose header is optional.
 type Table struct {
 	HasRows bool // which messages count, and not lines
+	lines   *textfile.Scanner
 	rows    rowReader
 	Columns Columns
 	Names   []string // of all the columns; nil for a list without a header
@@ -68,6 +69,7 @@ func Open(text io.Reader, name string, format Kind, columnsNamed func([]string) 
 	lines := textfile.NewScanner(text)
 	head := readHead(lines)
 	t = &Table{
+		lines:   lines,
 		rows:    rowReader{head: head, nextLine: lines.Next, separator: noSeparator},
 		Columns: Columns{{field: fieldURL, name: "url"}},
 		width:   1,
@@ -131,7 +133,7 @@ func (t *Table) checkHeadless(head []textfile.Line, format Kind) (number int, er
 // IsFiller reports whether a row holds no entry: it is empty, a remark, a ruled line, or the header
 // again, as where two exports were joined.
 func (t *Table) IsFiller(cells []string) bool {
-	url := t.Columns[0]
+	url := &t.Columns[0]
 	if url.index >= len(cells) {
 		return allEmpty(cells) || isRemark(cells[0]) || isRuler(cells[0])
 	}

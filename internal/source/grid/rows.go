@@ -37,22 +37,21 @@ func (r *rowReader) next() (cells []string, number int, err error) {
 	if err != nil {
 		return nil, number, err
 	}
-	r.cells = r.cells[:0]
+	cells = r.cells[:0]
 	for rest, more := line.Text, true; more; {
-		if len(r.cells) == maxColumns {
+		if len(cells) == maxColumns {
 			return nil, number, errManyColumns
 		}
 		var cell string
-		if start := skipSpaces(rest); strings.HasPrefix(start, `"`) {
-			if cell, rest, more, err = r.cutQuoted(start); err != nil {
-				return nil, number, err
-			}
-		} else {
-			cell, rest, more = r.cut(rest)
+		if start := skipSpaces(rest); start == "" || start[0] != '"' {
+			cell, rest, more = cutAt(rest, r.separator)
+		} else if cell, rest, more, err = r.cutQuoted(start); err != nil {
+			return nil, number, err
 		}
-		r.cells = append(r.cells, textfile.Trim(cell))
+		cells = append(cells, textfile.Trim(cell))
 	}
-	return r.cells, number, nil
+	r.cells = cells
+	return cells, number, nil
 }
 
 func (r *rowReader) line() (textfile.Line, error) {
@@ -64,8 +63,8 @@ func (r *rowReader) line() (textfile.Line, error) {
 	return line, nil
 }
 
-func (r *rowReader) cut(text string) (cell, rest string, more bool) {
-	if i := strings.IndexByte(text, r.separator); i >= 0 {
+func cutAt(text string, separator byte) (cell, rest string, more bool) {
+	if i := strings.IndexByte(text, separator); i >= 0 {
 		return text[:i], text[i+1:], true
 	}
 	return text, "", false
@@ -89,7 +88,7 @@ func (r *rowReader) cutQuoted(text string) (cell, rest string, more bool, err er
 		last = line.Text
 		r.joined++
 	}
-	stray, rest, more := r.cut(last[end+1:])
+	stray, rest, more := cutAt(last[end+1:], r.separator)
 	switch {
 	case textfile.Trim(stray) == "":
 		return strings.ReplaceAll(earlier.String()+last[:end], `""`, `"`), rest, more, nil

@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/signpost/signpost/internal/discover"
 	"github.com/signpost/signpost/internal/message"
@@ -32,10 +31,22 @@ type Options struct {
 
 // File reads a list, a table, a workbook, JSON, JSON Lines or a sitemap, packed by gzip or not.
 // The path "-" is standard input.
-func File(ctx context.Context, path string, options Options) pipeline.Items {
-	return pipeline.Stream(func(emit pipeline.Emit) error {
+func File(ctx context.Context, path string, options Options) pipeline.Chunks {
+	return pipeline.StreamChunks(func(emit func(pipeline.Chunk) bool) error {
 		f := fileReader{Options: options, ctx: ctx}
-		f.use = func(item *pipeline.Item, _ *table, _ []string) bool { return emit(*item) }
+		send := func(chunk pipeline.Chunk) bool {
+			f.stopped = !emit(chunk)
+			return !f.stopped
+		}
+		f.useTable = func(t *table) error { return t.emitChunks(send, f.Warn) }
+		f.useEntries = func(chunks pipeline.Chunks) error {
+			for chunk, err := range chunks {
+				if err != nil || !send(chunk) {
+					return err
+				}
+			}
+			return nil
+		}
 		return f.read(path)
 	})
 }
@@ -46,9 +57,10 @@ type fileReader struct {
 	ctx      context.Context
 	onlyURLs bool // are wanted, and not as the pages to list
 	areMoves bool // so that a column such as "from" holds the URLs
-	// use takes an item, with its table and its cells if it is a row. It reports whether more are wanted.
-	use     func(item *pipeline.Item, t *table, cells []string) bool
-	stopped bool
+
+	useTable   func(*table) error          // for a list, a table, and each sheet
+	useEntries func(pipeline.Chunks) error // for JSON and sitemaps
+	stopped    bool                        // no more is wanted
 }
 
 func (f *fileReader) read(path string) error {
@@ -86,18 +98,16 @@ func (f *fileReader) readOpened(path, name string, file *bufio.Reader) error {
 	if err != nil {
 		return message.At(name, err)
 	}
-	var item pipeline.Item
-	emit := func(next pipeline.Item) bool {
-		item = next // so that each needs no allocation
-		return f.use(&item, nil, nil)
-	}
 	switch format {
 	case formatSitemap:
-		return sitemapsource.ReadOpened(f.ctx, path, filepath.Clean(name), content, sitemapsource.Options{Encoding: f.Encoding.String(), Warn: f.Warn}, emit)
+		options := sitemapsource.Options{Encoding: f.Encoding.String(), Warn: f.Warn}
+		return f.useEntries(pipeline.ChunksOf(pipeline.Stream(func(emit pipeline.Emit) error {
+			return sitemapsource.ReadOpened(f.ctx, path, filepath.Clean(name), content, options, emit)
+		})))
 	case formatWorkbook:
 		return f.readWorkbook(content, name)
 	case formatJSON:
-		return readJSON(textfile.NewReader(content, f.Encoding), name, emit)
+		return f.useEntries(readJSON(textfile.NewReader(content, f.Encoding), name))
 	}
 	return f.readTable(textfile.NewReader(content, f.Encoding), name, format.kind())
 }
@@ -107,7 +117,7 @@ func (f *fileReader) readTable(text io.Reader, name string, kind grid.Kind) erro
 	if err != nil {
 		return err
 	}
-	return f.readRows(t)
+	return f.useTable(t)
 }
 
 func (f *fileReader) openTable(text io.Reader, name string, kind grid.Kind, warn func(message.Message)) (*table, error) {
@@ -123,27 +133,6 @@ func (f *fileReader) openTable(text io.Reader, name string, kind grid.Kind, warn
 		t.Columns = t.Columns[:1]
 	}
 	return t, err
-}
-
-func (f *fileReader) readRows(t *table) error {
-	isWarned := f.onlyURLs
-	unindexable := 0
-	verdict := slices.Index(t.Names, "Indexability") // Screaming Frog's
-	err := t.read(func(item *pipeline.Item, cells []string) bool {
-		if verdict >= 0 && verdict < len(cells) && cells[verdict] == "Non-Indexable" {
-			unindexable++
-		}
-		if !isWarned && t.IsList() && item.Invalid == nil && grid.MayHoldNote(item.URL) {
-			isWarned = true
-			f.Warn(message.Of(item.From.Wrap(message.New("table.holds-space").Text("cell", grid.Excerpt(item.URL)).Err())))
-		}
-		f.stopped = !f.use(item, t, cells)
-		return !f.stopped
-	})
-	if unindexable > 0 && !f.onlyURLs {
-		f.Warn(message.New("table.non-indexable").Text("source", t.from.Source).Count("rows", unindexable))
-	}
-	return err
 }
 
 func openFile(path string, stdin io.Reader) (io.ReadCloser, error) {

@@ -26,7 +26,7 @@ func BenchmarkFile(b *testing.B) {
 		b.Run(format.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				for item, err := range File(b.Context(), "-", Options{Stdin: strings.NewReader(text)}) {
+				for item, err := range File(b.Context(), "-", Options{Stdin: strings.NewReader(text)}).Items() {
 					if err != nil || item.Invalid != nil {
 						b.Fatal(err, item.Invalid)
 					}

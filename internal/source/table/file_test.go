@@ -27,7 +27,7 @@ func readSaved(t testing.TB, name, content string) string {
 	}
 	var warnings string
 	options := Options{Stdin: strings.NewReader(content), Warn: func(m message.Message) { warnings += "warning: " + m.String() + "\n" }}
-	lines := sourcetest.Transcript(t, File(t.Context(), path, options))
+	lines := sourcetest.Transcript(t, File(t.Context(), path, options).Items())
 	return strings.ReplaceAll(warnings+lines, folder, "")
 }
 
@@ -62,7 +62,7 @@ func TestFormatOfAFile(t *testing.T) {
 }
 
 func TestMissingFile(t *testing.T) {
-	for _, err := range File(t.Context(), filepath.Join(t.TempDir(), "none.csv"), Options{}) {
+	for _, err := range File(t.Context(), filepath.Join(t.TempDir(), "none.csv"), Options{}).Items() {
 		if errors.Is(err, os.ErrNotExist) {
 			return
 		}
@@ -76,7 +76,7 @@ func TestProgressReachesTheFileSize(t *testing.T) {
 		t.Fatal(err)
 	}
 	var reports [][2]int
-	for range File(t.Context(), path, Options{Progress: func(read, total int) { reports = append(reports, [2]int{read, total}) }}) {
+	for range File(t.Context(), path, Options{Progress: func(read, total int) { reports = append(reports, [2]int{read, total}) }}).Items() {
 		continue
 	}
 	if len(reports) < 3 || reports[0][0] == 300_000 || reports[len(reports)-1] != [2]int{300_000, 300_000} {
@@ -90,7 +90,7 @@ func TestNamedEncoding(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, content := range []string{"/\xD0\xC2\n", "\xCD\xF8\xD6\xB7,x\n/\xD0\xC2,1\n", "[\"/\xD0\xC2\"]"} {
-		items := File(t.Context(), "-", Options{Encoding: gbk, Stdin: strings.NewReader(content)})
+		items := File(t.Context(), "-", Options{Encoding: gbk, Stdin: strings.NewReader(content)}).Items()
 		sourcetest.Check(t, content, sourcetest.Transcript(t, items), `{"url":"/新"}`)
 	}
 }
@@ -103,7 +103,7 @@ func TestCancellingEndsAWaitForInput(t *testing.T) {
 		_, _ = io.WriteString(feed, "/a")
 		cancel()
 	}()
-	sourcetest.Check(t, "cancelled", sourcetest.Transcript(t, File(ctx, "-", Options{Stdin: stdin})), "failed: context canceled")
+	sourcetest.Check(t, "cancelled", sourcetest.Transcript(t, File(ctx, "-", Options{Stdin: stdin}).Items()), "failed: context canceled")
 }
 
 // endless repeats a line for ever after a start.
@@ -121,7 +121,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestEndlessInputStreams(t *testing.T) {
 	for _, input := range []endless{{"", "/a\n"}, {"url,x\n", "/a,1\n"}, {"", "{\"url\":\"/a\"}\n"}, {"[", `{"url":"/a"},`}} {
 		count := 0
-		for item, err := range File(t.Context(), "-", Options{Stdin: &input}) {
+		for item, err := range File(t.Context(), "-", Options{Stdin: &input}).Items() {
 			if err != nil || item.URL != "/a" {
 				t.Fatalf("%q: got %v, %v", input.line, item, err)
 			}
@@ -141,7 +141,7 @@ func TestEndlessEntryIsRefused(t *testing.T) {
 		{"url,x\n/a,\"", "some text\n"}: "failed: stdin, row 2: a cell starts with a quote that is never closed…",
 		{"url,x\n/a,\"", "\n\",\""}:     "failed: stdin, row 2: the row has more than the limit of 16,384 columns",
 	} {
-		sourcetest.Check(t, input.next, sourcetest.Transcript(t, File(t.Context(), "-", Options{Stdin: new(input)})), want)
+		sourcetest.Check(t, input.next, sourcetest.Transcript(t, File(t.Context(), "-", Options{Stdin: new(input)}).Items()), want)
 	}
 }
 
@@ -157,7 +157,7 @@ func FuzzFile(f *testing.F) {
 		if sniff([]byte(content), formatUnknown) == formatSitemap {
 			return
 		}
-		for item, err := range File(t.Context(), "-", Options{Stdin: strings.NewReader(content), Warn: func(message.Message) {}}) {
+		for item, err := range File(t.Context(), "-", Options{Stdin: strings.NewReader(content), Warn: func(message.Message) {}}).Items() {
 			if err != nil {
 				return
 			}

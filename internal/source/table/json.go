@@ -19,19 +19,17 @@ import (
 
 // JSONLines reads an entry from each line of r. Messages call the input name.
 func JSONLines(r io.Reader, name string) pipeline.Items {
-	return pipeline.Stream(func(emit pipeline.Emit) error {
-		return readJSONLines(textfile.NewReader(r, textfile.Encoding{}), name, emit)
-	})
+	return readJSONLines(textfile.NewReader(r, textfile.Encoding{}), name).Items()
 }
 
 // readJSON reads an array or JSON Lines, whichever the text is: each is often saved under the other's name.
-func readJSON(text io.Reader, name string, emit pipeline.Emit) error {
+func readJSON(text io.Reader, name string) pipeline.Chunks {
 	content := bufio.NewReader(text)
 	head, _ := content.Peek(content.Size()) // the reader repeats an error when it is reached
-	if isLaidOut(head) {
-		return readJSONValues(content, name, emit)
+	if !isLaidOut(head) {
+		return readJSONLines(content, name)
 	}
-	return readJSONLines(content, name, emit)
+	return pipeline.ChunksOf(pipeline.Stream(func(emit pipeline.Emit) error { return readJSONValues(content, name, emit) }))
 }
 
 // isLaidOut reports whether text starts with an array, or with an entry that takes several lines.
@@ -47,36 +45,50 @@ func isLaidOut(text []byte) bool {
 	return false
 }
 
-func readJSONLines(text io.Reader, name string, emit pipeline.Emit) error {
+func readJSONLines(text io.Reader, name string) pipeline.Chunks {
+	return pipeline.StreamChunks(func(emit func(pipeline.Chunk) bool) error {
+		scanner := textfile.NewScanner(text)
+		for {
+			lines := scanner.Peek(pipeline.ChunkSize)
+			if lines.Text == "" {
+				break
+			}
+			scanner.Skip(lines)
+			if !emit(func(items []pipeline.Item) []pipeline.Item { return decodeLines(items, lines, name) }) {
+				return nil
+			}
+		}
+		line, err := scanner.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		return pipeline.Place{Source: name, Number: line.Number}.Wrap(err)
+	})
+}
+
+func decodeLines(items []pipeline.Item, lines textfile.Lines, name string) []pipeline.Item {
 	var (
-		lines   = textfile.NewScanner(text)
 		buffer  bytes.Buffer
 		decoder jsontext.Decoder
 	)
-	for {
-		line, err := lines.Next()
-		item := pipeline.Item{From: pipeline.Place{Source: name, Number: line.Number}}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return item.From.Wrap(err)
-		}
-		line.Text = textfile.Trim(line.Text)
-		if line.Text == "" || textfile.IsFence(line.Text) {
+	for lines.Text != "" {
+		line := lines.Cut()
+		text := textfile.Trim(line.Text)
+		if text == "" || textfile.IsFence(text) {
 			continue
 		}
+		items = append(items, pipeline.Item{From: pipeline.Place{Source: name, Number: line.Number}})
+		item := &items[len(items)-1]
 		buffer.Reset()
-		buffer.WriteString(line.Text)
+		buffer.WriteString(text)
 		decoder.Reset(&buffer)
-		if err := decodeItem(&decoder, &item); err != nil {
+		if err := decodeItem(&decoder, item); err != nil {
 			item.Invalid = grid.ExplainSyntax(err)
 		} else if rest := decoder.UnreadBuffer(); len(rest) > 0 {
 			item.Invalid = message.New("table.after-entry").Text("text", fmt.Sprintf("%.40s", rest)).Err()
 		}
-		if !emit(item) {
-			return nil
-		}
 	}
+	return items
 }
 
 // readJSONValues reads arrays of entries, and entries that stand alone, however they are laid out.

@@ -1,8 +1,9 @@
 package table
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"io"
 	"strings"
 
 	"github.com/signpost/signpost/internal/message"
@@ -23,18 +24,46 @@ func URLs(ctx context.Context, path string, options Options, found func(url stri
 }
 
 func (f *fileReader) readURLs(path string, found func(*pipeline.Item, *table, []string) error) error {
-	var failure error
 	f.onlyURLs = true
-	f.use = func(item *pipeline.Item, t *table, cells []string) bool {
-		if item.Invalid != nil && (t != nil || item.URL == "") {
-			failure = item.From.Wrap(item.Invalid)
-		} else {
-			failure = found(item, t, cells)
+	f.useTable = func(t *table) error {
+		var item pipeline.Item
+		for {
+			cells, number, err := t.Next()
+			switch {
+			case errors.Is(err, io.EOF):
+				return nil
+			case err != nil:
+				return t.place(number).Wrap(err)
+			case t.IsFiller(cells):
+				continue
+			}
+			t.readRow(&item, cells, number)
+			if item.Invalid != nil {
+				return item.From.Wrap(item.Invalid)
+			}
+			if err := found(&item, t, cells); err != nil {
+				return err
+			}
 		}
-		return failure == nil
 	}
-	err := f.read(path)
-	return cmp.Or(err, failure)
+	f.useEntries = func(chunks pipeline.Chunks) error {
+		var item pipeline.Item
+		var err error
+		for item, err = range chunks.Items() {
+			switch {
+			case err != nil:
+			case item.Invalid != nil && item.URL == "":
+				err = item.From.Wrap(item.Invalid)
+			default:
+				err = found(&item, nil, nil)
+			}
+			if err != nil {
+				break
+			}
+		}
+		return err
+	}
+	return f.read(path)
 }
 
 // Moves is [URLs] for old ones. A table may say in a column "to" where each should lead; otherwise to is empty.

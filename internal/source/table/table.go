@@ -3,9 +3,10 @@ package table
 import (
 	"errors"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/signpost/signpost/internal/message"
-	"github.com/signpost/signpost/internal/ordered"
 	"github.com/signpost/signpost/internal/pipeline"
 	"github.com/signpost/signpost/internal/source/grid"
 )
@@ -28,74 +29,64 @@ func openTable(text io.Reader, name string, kind grid.Kind, columnsNamed func([]
 	return t, nil
 }
 
-// chunk is some of a table's rows.
-type chunk struct {
-	cells []string // of all the rows
-	size  int      // in bytes, roughly
-	rows  []row
-}
-
-type row struct {
-	start, end int // in the chunk's cells
-	number     int
-	item       pipeline.Item
-	isFiller   bool
-}
-
-const chunkSize = 96 << 10
-
-// read yields each row that holds an entry, with its cells. Rows are cut here, since a quote may join
-// lines, and their values are read on every core.
-func (t *table) read(emit func(item *pipeline.Item, cells []string) bool) error {
-	queue := ordered.Queue[chunk]{Work: t.readChunk, Use: func(c *chunk) bool {
-		for i := range c.rows {
-			if r := &c.rows[i]; !r.isFiller && !emit(&r.item, c.cells[r.start:r.end]) {
-				return false
-			}
+// emitChunks hands on the rows, and then warns of what is doubtful in them.
+func (t *table) emitChunks(emit func(pipeline.Chunk) bool, warn func(message.Message)) error {
+	var (
+		made sync.WaitGroup
+		mu   sync.Mutex
+		all  doubts
+	)
+	for {
+		span, number, err := t.NextSpan(pipeline.ChunkSize)
+		made.Add(1)
+		chunk := func(items []pipeline.Item) []pipeline.Item {
+			defer made.Done()
+			items, found := t.readSpan(span, items)
+			mu.Lock()
+			defer mu.Unlock()
+			all.add(found)
+			return items
 		}
-		*c = chunk{cells: c.cells[:0], rows: c.rows[:0]}
-		return true
-	}}
-	for wanted := true; wanted; {
-		cells, number, err := t.Next()
-		if err != nil {
-			wanted = queue.Finish()
-			if !wanted || errors.Is(err, io.EOF) {
-				break
-			}
+		switch {
+		case !emit(chunk):
+			return nil
+		case errors.Is(err, io.EOF):
+			made.Wait()
+			all.warn(t, warn)
+			return nil
+		case err != nil:
 			return t.place(number).Wrap(err)
 		}
-		c := queue.Batch()
-		c.rows = append(c.rows, row{})
-		r := &c.rows[len(c.rows)-1]
-		r.start, r.end, r.number = len(c.cells), len(c.cells)+len(cells), number
-		c.cells = append(c.cells, cells...)
-		c.size += 64
-		for _, cell := range cells {
-			c.size += 16 + len(cell)
-		}
-		if c.size >= chunkSize {
-			wanted = queue.Send()
-		}
 	}
-	return nil
 }
 
-func (t *table) readChunk(c *chunk) {
-	for i := range c.rows {
-		r := &c.rows[i]
-		cells := c.cells[r.start:r.end]
-		r.isFiller = t.IsFiller(cells)
-		if r.isFiller {
+func (t *table) readSpan(span *grid.Span, items []pipeline.Item) (_ []pipeline.Item, found doubts) {
+	verdict := slices.Index(t.Names, "Indexability") // Screaming Frog's
+	for cells, number, more := span.Next(); more; cells, number, more = span.Next() {
+		if t.IsFiller(cells) {
 			continue
 		}
-		r.item.From = t.place(r.number)
-		r.item.Invalid = t.Columns.Read(&r.item.Entry, cells)
-		url, err := t.URL(cells, r.number)
-		r.item.URL = url
-		if err != nil {
-			r.item.Invalid = err // the likely cause of any other
+		items = append(items, pipeline.Item{})
+		item := &items[len(items)-1]
+		t.readRow(item, cells, number)
+		if verdict >= 0 && verdict < len(cells) && cells[verdict] == "Non-Indexable" {
+			found.unindexable++
 		}
+		if found.spacedRow == 0 && t.IsList() && item.Invalid == nil && grid.MayHoldNote(item.URL) {
+			found.spacedRow, found.spacedURL = number, item.URL
+		}
+	}
+	return items, found
+}
+
+func (t *table) readRow(item *pipeline.Item, cells []string, number int) {
+	item.From = t.from
+	item.From.Number = number
+	item.Invalid = t.Columns.Read(&item.Entry, cells)
+	url, err := t.URL(cells, number)
+	item.URL = url
+	if err != nil {
+		item.Invalid = err // the likely cause of any other
 	}
 }
 
@@ -103,4 +94,27 @@ func (t *table) place(number int) pipeline.Place {
 	place := t.from
 	place.Number = number
 	return place
+}
+
+// doubts are the rows that are listed, though they may not be meant to be.
+type doubts struct {
+	unindexable int
+	spacedRow   int // the first whose URL may be followed by a note
+	spacedURL   string
+}
+
+func (d *doubts) add(more doubts) {
+	d.unindexable += more.unindexable
+	if more.spacedRow > 0 && (d.spacedRow == 0 || more.spacedRow < d.spacedRow) {
+		d.spacedRow, d.spacedURL = more.spacedRow, more.spacedURL
+	}
+}
+
+func (d *doubts) warn(t *table, warn func(message.Message)) {
+	if d.spacedRow > 0 {
+		warn(message.Of(t.place(d.spacedRow).Wrap(message.New("table.holds-space").Text("cell", grid.Excerpt(d.spacedURL)).Err())))
+	}
+	if d.unindexable > 0 {
+		warn(message.New("table.non-indexable").Text("source", t.from.Source).Count("rows", d.unindexable))
+	}
 }

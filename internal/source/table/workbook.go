@@ -96,7 +96,7 @@ func (f *fileReader) readSheet(text io.Reader, name string, hasNamed bool) error
 	if err != nil {
 		return err
 	}
-	return f.readRows(t)
+	return f.useTable(t)
 }
 
 // withText gives use a sheet as text. It takes from limit, since a cell of a few bytes may stand for a long text.
