@@ -92,13 +92,14 @@ func (f *File) unnamed(kind aiKind) []string {
 // namesWithRules returns the crawlers, in lower case, whose group has an Allow or a Disallow.
 func (f *File) namesWithRules() map[string]bool {
 	rfc := engine.RFC.Dialect() // most AI crawlers skip a misspelled line
-	lastRule := f.lineCount() - 1
-	for lastRule >= 0 && !f.read(lastRule, &rfc).field.IsRule() {
+	lines := f.lines()
+	lastRule := lines.count() - 1
+	for lastRule >= 0 && !lines.read(lastRule, &rfc).field.IsRule() {
 		lastRule--
 	}
 	named := map[string]bool{}
-	for i, value := range f.agents(0, &rfc) {
-		if i < lastRule { // a group runs on until it has a rule
+	for line, value := range f.agents(0, &rfc) {
+		if lines.indexAt(line.start) < lastRule { // a group runs on until it has a rule
 			named[strings.ToLower(agentName(value, &rfc))] = true
 		}
 	}
@@ -167,14 +168,14 @@ func (f *File) goesAgainst(stance Stance, c engine.Crawler) bool {
 
 // repeatCommonRules writes out the group of "*", since a named group replaces it.
 func (f *File) repeatCommonRules(out *bytes.Buffer) {
-	p := f.ForEngine(engine.RFC, "*")
+	p, lines := f.ForEngine(engine.RFC, "*"), f.lines()
 	for _, g := range p.groups {
-		for i := int(g.agent); i < int(g.to); i++ {
-			switch r := f.read(i, &p.dialect); {
+		for i := lines.indexAt(g.agent); lines.starts[i] < uint32(g.to); i++ {
+			switch r := lines.read(i, &p.dialect); {
 			case r.valueStart == r.valueEnd:
 			case r.field.IsOfGroup():
 				writeField(out, r.field.String(), f.value(r))
-			case r.field == Unknown && hasPrefixFold(trimLeft(f.raw(i)), "License:"): // of RSL, which a group may have for itself
+			case r.field == Unknown && hasPrefixFold(trimLeft(lines.raw(i)), "License:"): // of RSL, which a group may have for itself
 				writeField(out, "License", f.value(r))
 			}
 		}
@@ -186,8 +187,9 @@ func (f *File) repeatCommonRules(out *bytes.Buffer) {
 
 // endsWithoutRules reports whether the last group would fuse with one that followed it.
 func (f *File) endsWithoutRules() bool {
-	for i := f.lineCount() - 1; i >= 0; i-- {
-		if r := f.record(i); r.field == UserAgent || r.field.IsRule() && r.form == strict {
+	lines := f.lines()
+	for i := lines.count() - 1; i >= 0; i-- {
+		if r := lines.record(i); r.field == UserAgent || r.field.IsRule() && r.form == strict {
 			return r.field == UserAgent
 		}
 	}

@@ -157,7 +157,7 @@ func audience(files []*File, namer engine.Engine, adapt func(engine.Crawler) eng
 		list(c.Name)
 	}
 	for _, f := range files {
-		for value := range f.values(UserAgent, 0, f.lineCount()) {
+		for value := range f.values(UserAgent, 0, int32(f.size)) {
 			list(AgentName(namer, value))
 		}
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/signpost/signpost/internal/urls"
 )
 
-// values yields the values of one field among the lines from index from up to to.
-func (f *File) values(field Field, from, to int) iter.Seq[string] {
+// values yields the values of one field among the lines between two offsets.
+func (f *File) values(field Field, from, to int32) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := from; i < to; i++ {
-			if r := f.record(i); r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
+		lines := f.lines()
+		for i := lines.indexAt(from); lines.starts[i] < uint32(to); i++ {
+			if r := lines.record(i); r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
 				return
 			}
 		}
@@ -26,7 +27,7 @@ func (f *File) values(field Field, from, to int) iter.Seq[string] {
 func (p *Policy) values(field Field) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, g := range p.groups {
-			for value := range p.file.values(field, int(g.agent), int(g.to)) {
+			for value := range p.file.values(field, g.agent, g.to) {
 				if !yield(value) {
 					return
 				}
@@ -39,7 +40,7 @@ func (p *Policy) values(field Field) iter.Seq[string] {
 func (f *File) Sitemaps() []string {
 	var sitemaps []string
 	seen := map[string]bool{}
-	for value := range f.values(Sitemap, 0, f.lineCount()) {
+	for value := range f.values(Sitemap, 0, int32(f.size)) {
 		if !seen[value] {
 			seen[value] = true
 			sitemaps = append(sitemaps, value)
@@ -50,7 +51,7 @@ func (f *File) Sitemaps() []string {
 
 // Host returns the first valid Host value, or "". Only Yandex ever read it.
 func (f *File) Host() string {
-	for value := range f.values(Host, 0, f.lineCount()) {
+	for value := range f.values(Host, 0, int32(f.size)) {
 		if checkHost(value) == nil {
 			return value
 		}
@@ -78,7 +79,7 @@ type ParamRule struct {
 // CleanParams returns the file's valid Clean-param lines, which only Yandex reads.
 func (f *File) CleanParams() []ParamRule {
 	var rules []ParamRule
-	for value := range f.values(CleanParam, 0, f.lineCount()) {
+	for value := range f.values(CleanParam, 0, int32(f.size)) {
 		if r, err := parseParamRule(value); err == nil {
 			rules = append(rules, r)
 		}

@@ -11,9 +11,12 @@ import (
 
 // arena holds respelled patterns and targets end to end. The strings that it
 // returns are views of its bytes, and last until it is released.
-type arena struct{ bytes []byte }
+type arena struct {
+	bytes  []byte
+	starts []uint32 // room for those of a scan's lines
+}
 
-var arenas = sync.Pool{New: func() any { return &arena{make([]byte, 0, 1<<10)} }}
+var arenas = sync.Pool{New: func() any { return &arena{bytes: make([]byte, 0, 1<<10)} }}
 
 func borrowArena() *arena { return arenas.Get().(*arena) }
 

@@ -33,19 +33,31 @@ func (p *Policy) Explain(url string) Verdict {
 	if v.note != (note{}) {
 		v.Note = p.loadNotes().english(v.note)
 	}
+	if len(p.groups) == 0 {
+		return v
+	}
+	lines, g := p.file.lines(), &p.groups[0]
 	if found.line > 0 {
-		r := p.file.read(v.Line-1, &p.dialect)
-		v.Rule = trimLeft(p.file.text[p.file.starts[v.Line-1]:r.valueEnd])
+		start := lines.starts[v.Line-1]
+		v.Rule = trimLeft(p.file.text[start:lines.read(v.Line-1, &p.dialect).valueEnd])
+		g = p.groupAt(int32(start))
 	}
-	if len(p.groups) > 0 {
-		g := p.groups[sort.Search(len(p.groups), func(i int) bool { return p.groups[i].to >= found.line })]
-		v.Group, v.GroupLine = p.file.value(p.file.record(int(g.agent))), int(g.agent)+1
-	}
+	agent := lines.indexAt(g.agent)
+	v.Group, v.GroupLine = p.file.value(lines.record(agent)), agent+1
 	return v
 }
 
 // Addresses reports whether a line, counted from 1, lies in a group that the crawler obeys.
 func (p *Policy) Addresses(line int) bool {
-	i := sort.Search(len(p.groups), func(i int) bool { return int(p.groups[i].to) >= line })
-	return i < len(p.groups) && int(p.groups[i].agent) < line
+	lines := p.file.lines()
+	return 0 < line && line <= lines.count() && p.groupAt(int32(lines.starts[line-1])) != nil
+}
+
+// groupAt returns the one of the policy's groups that holds an offset, or nil.
+func (p *Policy) groupAt(offset int32) *group {
+	i := sort.Search(len(p.groups), func(i int) bool { return p.groups[i].to > offset })
+	if i == len(p.groups) || p.groups[i].agent > offset {
+		return nil
+	}
+	return &p.groups[i]
 }

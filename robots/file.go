@@ -11,6 +11,7 @@ package robots
 import (
 	"iter"
 	"strings"
+	"sync/atomic"
 
 	"github.com/signpost/signpost/engine"
 )
@@ -19,10 +20,10 @@ import (
 type File struct {
 	text   string
 	status int
+	size   int // of the lines that start within engine.MaxRobotsSize
 
-	// starts holds where each line within engine.MaxRobotsSize starts, and then where the last ends.
-	// A line is read only when it is needed, and for one check most never are.
-	starts []uint32
+	// One check needs only the User-agent lines and one group, so the others are found when they are first needed.
+	allLines atomic.Pointer[lines]
 }
 
 const statusOK = 200 // net/http would bring over a hundred packages with it
@@ -42,7 +43,7 @@ func ParseResponse(status int, body []byte) *File {
 	if read > engine.MaxRobotsSize { // the last line that starts in time is read to its end
 		read = min(indexFrom(text, engine.MaxRobotsSize-1, '\n'), indexFrom(text, engine.MaxRobotsSize-1, '\r'), read-1) + 1
 	}
-	return &File{text, status, lineStarts(text[:read])}
+	return &File{text: text, status: status, size: read}
 }
 
 // Line is one line of a file.
@@ -60,11 +61,11 @@ type Line struct {
 // Lines yields every line. Their Raw fields, joined, are the parsed bytes.
 func (f *File) Lines() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		whole := File{text: f.text, starts: lineStarts(f.text)}
+		whole := linesOf(f.text)
 		if len(whole.starts) == 1 && f.text != "" { // nothing but a byte-order mark
 			whole.starts = append(whole.starts, whole.starts[0])
 		}
-		for i, from := 0, uint32(0); i < whole.lineCount(); i, from = i+1, whole.starts[i+1] {
+		for i, from := 0, uint32(0); i < whole.count(); i, from = i+1, whole.starts[i+1] {
 			r := whole.record(i)
 			line := Line{
 				Number: i + 1, Raw: f.text[from:whole.starts[i+1]], Text: strings.TrimRight(whole.raw(i), "\r\n"),
@@ -80,23 +81,12 @@ func (f *File) Lines() iter.Seq[Line] {
 
 func (f *File) value(r record) string { return f.text[r.valueStart:r.valueEnd] }
 
-func (f *File) lineCount() int { return max(len(f.starts)-1, 0) }
-
-// raw returns the bytes of the line at index i, with its line end.
-func (f *File) raw(i int) string { return f.text[f.starts[i]:f.starts[i+1]] }
-
-// read returns the line at index i as an engine of the given dialect sees it.
-func (f *File) read(i int, d *engine.Dialect) record {
-	r, start := f.record(i), int(f.starts[i])
-	if cut := min(start+d.LineLimit, engine.MaxRobotsSize); d.LineLimit > 0 && int(r.valueEnd) > cut {
-		r = split(f.text, start, cut)
+// lines returns those that start within engine.MaxRobotsSize.
+func (f *File) lines() *lines {
+	all := f.allLines.Load()
+	if all == nil {
+		all = linesOf(f.text[:f.size])
+		f.allLines.Store(all)
 	}
-	switch {
-	case d.Lenient:
-	case r.form == misnamed:
-		r.field = Unknown
-	case r.form == colonless:
-		r.field = Junk
-	}
-	return r
+	return all
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/signpost/signpost/engine"
 )
 
-// group is a User-agent line and the lines that follow from it, by their indexes.
+// group is a User-agent line and the lines that follow from it, by their offsets.
 type group struct {
 	agent    int32
 	from, to int32 // from just after the group's last User-agent line
@@ -37,10 +37,10 @@ func (p *Policy) chooseGroups() {
 func (p *Policy) choose(limit fit) fit {
 	best, last := noFit, new(group)
 	p.groups = p.fewGroups[:0]
-	for i, value := range p.file.agents(0, &p.dialect) {
-		isInLast := int32(i) < last.from
+	for line, value := range p.file.agents(0, &p.dialect) {
+		isInLast := line.start < last.from
 		if !isInLast {
-			last.to = min(last.to, int32(i))
+			last.to = min(last.to, line.start)
 		}
 		fit := p.fit(value)
 		if fit == noFit || fit > limit || fit < best || fit == best && isInLast {
@@ -49,7 +49,7 @@ func (p *Policy) choose(limit fit) fit {
 		if fit > best {
 			best, p.groups = fit, p.groups[:0]
 		}
-		p.groups = append(p.groups, p.file.openGroup(i, &p.dialect))
+		p.groups = append(p.groups, p.file.openGroup(line, &p.dialect))
 		last = &p.groups[len(p.groups)-1]
 	}
 	return best
@@ -104,43 +104,47 @@ func agentName(value string, d *engine.Dialect) string {
 	return value[:end]
 }
 
-// openGroup returns the group of the User-agent line at index agent, as if no other followed it.
-func (f *File) openGroup(agent int, d *engine.Dialect) group {
-	from := agent + 1
-	for i := from; i < f.lineCount(); i++ {
-		if field := f.read(i, d).field; field == UserAgent {
-			from = i + 1
+// extent is where a line starts, and where the next does.
+type extent struct{ start, end int32 }
+
+// openGroup returns the group of a User-agent line, as if no other followed it.
+func (f *File) openGroup(agent extent, d *engine.Dialect) group {
+	text, from := f.text[:f.size], agent.end
+	for start := int(from); start < len(text) && !isUsualDisallow(text[start:min(len(text), engine.MaxRobotsSize, start+16)]); {
+		end := lineEnd(text, start)
+		if field := readLast(text[:end], start, d).field; field == UserAgent {
+			from = int32(end)
 		} else if endsAgents(field, d) {
 			break
 		}
+		start = end
 	}
-	return group{int32(agent), int32(from), int32(f.lineCount())}
+	return group{agent.start, from, int32(f.size)}
 }
 
-// agents yields the index and the value of each User-agent line, from an index on.
-func (f *File) agents(from int, d *engine.Dialect) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for i := f.nextAgentLike(from); i < f.lineCount(); i = f.nextAgentLike(i + 1) {
-			if r := f.read(i, d); r.field == UserAgent && !yield(i, f.value(r)) {
+// agents yields each User-agent line and its value, from the start of a line on.
+func (f *File) agents(from int32, d *engine.Dialect) iter.Seq2[extent, string] {
+	return func(yield func(extent, string) bool) {
+		text := f.text[:f.size]
+		first := max(int(from), markLength(text))
+		for at := nextUser(text, first); at < len(text); at = nextUser(text, at) {
+			start := at
+			for start > first && indents[text[start-1]] {
+				start--
+			}
+			if start > first && text[start-1] != '\n' && text[start-1] != '\r' {
+				at++
+				continue
+			}
+			at = lineEnd(text, at)
+			if r := readLast(text[:at], start, d); r.field == UserAgent && !yield(extent{int32(start), int32(at)}, f.value(r)) {
 				return
 			}
 		}
 	}
 }
 
-// nextAgentLike returns the index of the first line, from an index on, that starts as a User-agent line
-// does, or else the number of lines.
-func (f *File) nextAgentLike(from int) int {
-	text, starts := f.text, f.starts[:f.lineCount()]
-	for i := from; i < len(starts); i++ {
-		if mayStartAgent[text[starts[i]]] && f.initial(i) == 'u' {
-			return i
-		}
-	}
-	return len(starts)
-}
-
-var mayStartAgent = byteSet{'U': true, 'u': true, ' ': true, '\t': true, '\v': true, '\f': true}
+var indents = byteSet{' ': true, '\t': true, '\v': true, '\f': true}
 
 // endsAgents reports whether a User-agent line after this one starts a new group.
 func endsAgents(field Field, d *engine.Dialect) bool {

@@ -2,7 +2,6 @@ package robots
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -183,6 +182,3 @@ func commonLength(a, b string) int {
 	}
 	return i
 }
-
-// word returns the first eight bytes of a string, the first one lowest.
-func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }

@@ -56,13 +56,16 @@ func firstFlip(a, b *robots.Policy, paths []string) (string, bool) {
 }
 
 func TestScanAndIndexAgree(t *testing.T) {
-	pieces := []string{"a", "b", "/", "*", "$", "?", ":", "%2F", "%3a", "%61", "%", "é", "%C3%A9", " ", "#", "index.html"}
+	pieces := []string{"a", "b", "/", "*", "$", "?", ":", "%2F", "%3a", "%61", "%", "é", "%C3%A9", " ", "#", "index.html", "x", "\x00"}
 	rapid.Check(t, func(t *rapid.T) {
 		file, e := fileOf(rapid.SliceOfN(ruleLine(pieces...), 0, 30).Draw(t, "rules")), anyEngine.Draw(t, "engine")
 		indexed := robots.Indexed(file.ForEngine(e, "Bot"))
 		for _, path := range rapid.SliceOfN(joined(pieces, 5), 50, 50).Draw(t, "paths") {
 			if scanned, got := file.ForEngine(e, "Bot").Explain("/"+path), indexed.Explain("/"+path); scanned != got {
 				t.Fatalf("/%s: a scan gives %+v, the index %+v", path, scanned, got)
+			}
+			if file.ForEngine(e, "Bot").Allowed("/"+path) != indexed.Allowed("/"+path) {
+				t.Fatalf("/%s: a first check differs from the index", path)
 			}
 		}
 	})
@@ -226,7 +229,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("cleaning gives %q", cleaned)
 		}
 		for c := range engine.MainCrawlers() {
-			if scanned, indexed := file.ForCrawler(c).Explain(url), robots.Indexed(file.ForCrawler(c)).Explain(url); scanned != indexed {
+			if scanned, indexed := file.ForCrawler(c).Explain(url), robots.Indexed(file.ForCrawler(c)).Explain(url); scanned != indexed || file.ForCrawler(c).Allowed(url) != indexed.Allowed {
 				t.Errorf("%s: a scan gives %+v, the index %+v", c.Name, scanned, indexed)
 			}
 		}

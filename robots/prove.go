@@ -16,7 +16,7 @@ const workBudget = 1_500_000_000
 // reviewBudget bounds a search for what is worth a remark, which may leave some out. It grows no faster than the file.
 func (f *File) reviewBudget() budget {
 	const least, eachLine = 60_000_000, 12_000
-	return budget(least + eachLine*min(f.lineCount(), workBudget/2/eachLine))
+	return budget(least + eachLine*min(f.lines().count(), workBudget/2/eachLine))
 }
 
 // stepsPerRule is what it costs to make a rule and to index it.

@@ -63,7 +63,7 @@ func (p *Policy) hasAllow() bool {
 }
 
 func shareGroup(a, b *Policy) bool {
-	return slices.ContainsFunc(a.groups, func(g group) bool { return b.Addresses(int(g.to)) })
+	return slices.ContainsFunc(a.groups, func(g group) bool { return b.groupAt(g.to-1) != nil })
 }
 
 // reads reports whether the policy takes a line for a rule that bears on a
@@ -72,11 +72,11 @@ func (p *Policy) reads(line int, path string) bool {
 	if !p.Addresses(line) {
 		return false
 	}
-	r := p.file.read(line-1, &p.dialect)
+	r := p.file.lines().read(line-1, &p.dialect)
 	if value := p.file.value(r); r.field == Allow && strings.Contains(value, "/"+indexPage) || r.field == Disallow && value == "" {
 		return true // engines differ on what these mean
 	}
-	return slices.ContainsFunc(p.appendRules(nil, line-1, new(arena)), func(r rule) bool { return match(r.pattern, path) })
+	return slices.ContainsFunc(p.appendRules(nil, p.file.lines(), line-1, new(arena)), func(r rule) bool { return match(r.pattern, path) })
 }
 
 // DeadRule is a rule that can go without any verdict changing, for any crawler.
@@ -112,7 +112,7 @@ func (f *File) DeadRules() []DeadRule {
 	}
 
 	var dead []DeadRule
-	for line := int32(f.lineCount()); line > 0; line-- { // from the end, so that of two alike the first stays
+	for line := int32(f.lines().count()); line > 0; line-- { // from the end, so that of two alike the first stays
 		by, isDead := retire(line, byLine[line], &work)
 		if isDead {
 			dead = append(dead, DeadRule{int(line), int(by)})

@@ -33,15 +33,15 @@ func (r *roster) policy(f *File, c engine.Crawler) *Policy {
 func (f *File) groupsByName(d *engine.Dialect) map[string][]group {
 	named := map[string][]group{}
 	var g group
-	for i, value := range f.agents(0, d) {
-		if i >= int(g.from) {
-			g = f.openGroup(i, d)
-			for next := range f.agents(int(g.from), d) {
-				g.to = int32(next)
+	for line, value := range f.agents(0, d) {
+		if line.start >= g.from {
+			g = f.openGroup(line, d)
+			for next := range f.agents(g.from, d) {
+				g.to = next.start
 				break
 			}
 		}
-		g.agent = int32(i)
+		g.agent = line.start
 		name := lowerASCII(agentName(value, d))
 		if own := named[name]; name != "" && (own == nil || own[len(own)-1].to != g.to) {
 			named[name] = append(own, g)

@@ -44,9 +44,9 @@ var robotsRule = rule{robotsPath + "$", decision{rank: math.MaxInt32}}
 // appendRules appends the rules that the line at index i makes: none, one, or
 // several when the engine also matches the path in other spellings. Patterns
 // that differ from the file's text are kept in room.
-func (p *Policy) appendRules(rules []rule, i int, room *arena) []rule {
+func (p *Policy) appendRules(rules []rule, lines *lines, i int, room *arena) []rule {
 	d := &p.dialect
-	r := p.file.read(i, d)
+	r := lines.read(i, d)
 	if !r.field.IsRule() {
 		return rules
 	}
@@ -99,11 +99,11 @@ func rank(pattern, value string, i int, d *engine.Dialect) int32 {
 
 // rules returns all the policy's rules, in the file's order.
 func (p *Policy) rules() []rule {
-	lines := 1
+	lines, most := p.file.lines(), 1
 	for _, g := range p.groups {
-		lines += int(g.to - g.from)
+		most += lines.indexAt(g.to) - lines.indexAt(g.from)
 	}
-	rules := make([]rule, 0, lines)
+	rules := make([]rule, 0, most)
 	if !p.dialect.BlocksRobotsTxt {
 		rules = append(rules, robotsRule)
 	}
@@ -112,8 +112,8 @@ func (p *Policy) rules() []rule {
 	}
 	var room arena
 	for _, g := range p.groups {
-		for i := g.from; i < g.to; i++ {
-			rules = p.appendRules(rules, int(i), &room)
+		for i := lines.indexAt(g.from); lines.starts[i] < uint32(g.to); i++ {
+			rules = p.appendRules(rules, lines, i, &room)
 		}
 	}
 	return rules
@@ -122,9 +122,10 @@ func (p *Policy) rules() []rule {
 func (p *Policy) hasRules() bool {
 	var room arena
 	var few [3]rule
+	lines := p.file.lines()
 	for _, g := range p.groups {
-		for i := g.from; i < g.to; i++ {
-			if len(p.appendRules(few[:0], int(i), &room)) > 0 {
+		for i := lines.indexAt(g.from); lines.starts[i] < uint32(g.to); i++ {
+			if len(p.appendRules(few[:0], lines, i, &room)) > 0 {
 				return true
 			}
 		}

@@ -3,111 +3,176 @@ package robots
 import (
 	"math/bits"
 	"strings"
-	"unsafe"
+
+	"github.com/signpost/signpost/engine"
 )
 
-const byteOrderMark = "\xEF\xBB\xBF"
-
-// lineStarts returns where each line of a text starts, and then where the last one ends. The first
-// starts after a byte-order mark, or after as much of one as there is. Lines end in LF, CRLF or CR.
-func lineStarts(text string) []uint32 {
-	mark := 0
-	for mark < min(len(text), len(byteOrderMark)) && text[mark] == byteOrderMark[mark] {
-		mark++
+// scan decides straight from the file's lines, with nothing prepared. For a verdict that may be the only one, it
+// finds just the lines of the groups, which then have the right order but not their numbers.
+func (p *Policy) scan(target string, isOnly bool) decision {
+	if target == robotsPath && !p.dialect.BlocksRobotsTxt {
+		return robotsRule.decision
 	}
-	starts := append(make([]uint32, 0, strings.Count(text, "\n")+5), uint32(mark))
-
-	// On lines this short, finding the ends in 64 bytes at once is much quicker than a search for each.
-	// They are written four at a time, whether or not there are so many, which saves a guess for each.
-	for block := 0; block < len(text); block += 64 {
-		ends := lineFeeds(text[block:])
-		room := starts[len(starts):cap(starts)]
-		starts = starts[:len(starts)+bits.OnesCount64(ends)]
-		take := func() (start uint32) {
-			start, ends = uint32(block+1+bits.TrailingZeros64(ends)), ends&(ends-1)
-			return start
+	if p.access == engine.BlockAll {
+		return decision{rank: 1, block: true}
+	}
+	if len(p.groups) == 0 {
+		return decision{}
+	}
+	s := scanner{Policy: p, room: borrowArena(), target: target, plain: plainStart(target)}
+	defer s.room.release()
+	own := lines{p.file.text, s.room.starts[:0]}
+	for _, g := range p.groups {
+		if !isOnly {
+			all := p.file.lines()
+			s.try(all, all.indexAt(g.from), all.indexAt(g.to))
+			continue
 		}
-		for more := true; more; more = ends != 0 {
-			room[0], room[1], room[2], room[3] = take(), take(), take(), take()
-			room = room[4:]
+		from := len(own.starts)
+		s.room.starts = appendLineStarts(s.room.starts[:from], own.text[:g.to], int(g.from))
+		own.starts = s.room.starts
+		s.try(&own, from, own.count())
+	}
+	return s.best
+}
+
+// scanner finds the rule that decides on one target.
+type scanner struct {
+	*Policy
+	room          *arena
+	target, plain string
+	best          decision
+}
+
+// try takes the rules on the lines from one index up to another.
+func (s *scanner) try(l *lines, from, to int) {
+	var few [3]rule
+	start := usualStart(s.plain)
+	for ; from < to; from += 64 {
+		for left := l.sift(from, min(from+64, to), start); left != 0; left &= left - 1 {
+			i := from + bits.TrailingZeros64(left)
+			if !l.mayDecide(i, s.target, s.plain) {
+				continue
+			}
+			s.room.bytes = s.room.bytes[:0]
+			for _, r := range s.appendRules(few[:0], l, i, s.room) {
+				if r.outranks(s.best) && match(r.pattern, s.target) {
+					s.best = r.decision
+				}
+			}
 		}
 	}
-	if hasLoneCR(text, starts[1:]) {
-		return lineStarts(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text))
-	}
-	if int(starts[len(starts)-1]) < len(text) {
-		starts = append(starts, uint32(len(text)))
-	}
-	return starts
 }
 
-func hasLoneCR(text string, afterLineFeeds []uint32) bool {
-	lone := strings.Count(text, "\r")
-	for i := 0; i < len(afterLineFeeds) && lone > 0; i++ {
-		if at := afterLineFeeds[i]; at > 1 && text[at-2] == '\r' {
-			lone--
+// plainStart returns a target up to its first byte that, in a rule, would not just stand for itself.
+func plainStart(target string) string {
+	for i := range len(target) {
+		if !partsWays[target[i]] {
+			return target[:i]
 		}
 	}
-	return lone > 0
+	return target
 }
 
-// lineFeeds sets a bit for each of the first 64 bytes that is LF.
-func lineFeeds(s string) uint64 {
-	if len(s) < 64 {
-		var padded [64]byte
-		copy(padded[:], s)
-		return lineFeeds(unsafe.String(&padded[0], len(padded)))
-	}
-	s = s[:64]
-	return lineFeedsIn(s[0:]) | lineFeedsIn(s[8:])<<8 | lineFeedsIn(s[16:])<<16 | lineFeedsIn(s[24:])<<24 |
-		lineFeedsIn(s[32:])<<32 | lineFeedsIn(s[40:])<<40 | lineFeedsIn(s[48:])<<48 | lineFeedsIn(s[56:])<<56
-}
-
-// lineFeedsIn tests eight bytes at once. Adding to a byte's low seven bits carries into its top bit
-// unless they are zero; the product gathers the top bits.
-func lineFeedsIn(s string) uint64 {
-	const each, gather = 0x0101010101010101, 0x0002040810204081
-	rest := word(s) ^ '\n'*each
-	zero := ^(rest&(0x7F*each) + 0x7F*each | rest) & (0x80 * each)
-	return zero * gather >> 56
-}
-
-// indexFrom returns where c first occurs from start on, or else the text's length.
-func indexFrom(text string, start int, c byte) int {
-	if i := strings.IndexByte(text[start:], c); i >= 0 {
-		return start + i
-	}
-	return len(text)
-}
-
-// record is what a line says, with offsets into the text.
-type record struct {
-	valueStart, valueEnd uint32
-	field                Field
-	form                 form
-}
-
-// record returns the whole of the line at index i, as the most lenient engine reads it.
-func (f *File) record(i int) record {
-	start, text := int(f.starts[i]), f.text[:f.starts[i+1]]
-	comment := indexFrom(text, start, '#')
-	r := split(text, start, indexFrom(text[:comment], start, 0))
-	if r.field == Blank && comment < len(text) {
-		r.field = Comment
-	}
-	if i == 0 && start > 0 && start < len(byteOrderMark) {
-		r.form = max(r.form, misnamed)
-	}
-	return r
-}
-
-// initial returns the first byte of the line at index i that is no space, in lower case if it is a
-// letter. It tells most lines that are not some field from those that may be.
-func (f *File) initial(i int) byte {
-	for at := f.starts[i]; at < f.starts[i+1]; at++ {
-		if c := f.text[at]; c > ' ' {
-			return c | 0x20
+// usualStart returns the eight bytes that follow "Disallow" in a rule for a target that starts plainly so.
+func usualStart(plain string) uint64 {
+	start := uint64(':') | ' '<<8
+	for i := range 6 {
+		c := byte('x') // past the end, any plain byte parts from the target as well
+		if i < len(plain) {
+			c = plain[i]
 		}
+		start |= uint64(c) << (16 + 8*i)
+	}
+	return start
+}
+
+// sift sets a bit for each of up to 64 lines, except for most of those that can't decide: the ones that are blank or
+// comments, or that say "Disallow: " and then part from the target at a plain byte. It has no branch to guess.
+func (l *lines) sift(from, to int, start uint64) (left uint64) {
+	text := l.text[:min(len(l.text), engine.MaxRobotsSize)]
+	for i, at := range l.starts[from:to] {
+		var isOther uint64
+		if int(at)+16 <= len(text) {
+			line := text[at : at+16]
+			next := word(line[8:])
+			unlike := next ^ start
+			isUsual := word(line)^word("Disallow")|unlike&0xFFFF == 0
+			parting := byte(next >> (bits.TrailingZeros64(unlike) &^ 7)) // zero if there is none
+			isOther = bit(isUsual)&bit(partsWays[parting]) | bit(startsNoRule[line[0]])
+		}
+		left |= (isOther ^ 1) << (i & 63)
+	}
+	return left
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
 	}
 	return 0
 }
+
+var startsNoRule = byteSet{'\n': true, '\r': true, '#': true}
+
+// partsWays holds the bytes that every engine takes for themselves alone.
+var partsWays = func() (set byteSet) {
+	for c := range byte(0x80) {
+		set[c] = isLiteral(c) && c != '?'
+	}
+	return set
+}()
+
+// mayDecide is false for most lines that don't match a target: those that are written as usual, and
+// part from it before any byte that is a wildcard, ends the value, or that an engine might respell.
+func (l *lines) mayDecide(i int, target, plain string) bool {
+	const short = 4 << 10 // no engine cuts such a line
+	value, isAllow := l.raw(i), false
+	switch isWhole := len(value) <= short && l.starts[i+1] <= engine.MaxRobotsSize; {
+	case isWhole && isUsualDisallow(value):
+		value = value[len("Disallow: "):]
+	case isWhole && isUsualAllow(value):
+		value, isAllow = value[len("Allow: "):], true
+	default:
+		initial := l.initial(i)
+		return initial == 'd' || initial == 'a'
+	}
+	at := commonLength(l.text[int(l.starts[i+1])-len(value):], plain) // plain has no line end, so this stays in the line
+	if at == len(value) {
+		return true
+	}
+	switch c := value[at]; {
+	case c == '*':
+		return mayFollowStar(value[at+1:], target[at:], isAllow)
+	case startsBeyondASCII(value[at:]): // which no engine respells as a plain byte
+		return at < len(target) && !isLiteral(target[at])
+	case !isLiteral(c):
+		return true
+	case c == '?':
+		return at < len(target) && target[at] == '?'
+	}
+	return isAllow && at == len(target) && strings.HasPrefix(value[at:], indexPage)
+}
+
+// startsBeyondASCII reports whether a text starts with such a byte, as it is or escaped.
+func startsBeyondASCII(s string) bool {
+	escaped, _ := escapeAt(s, 0)
+	return s[0] >= 0x80 || escaped >= 0x80
+}
+
+// mayFollowStar looks in a target for as much of a pattern as every engine takes just as it is written.
+func mayFollowStar(pattern, target string, isAllow bool) bool {
+	if pattern == "" || !isLiteral(pattern[0]) {
+		return true
+	}
+	if strings.IndexByte(target, pattern[0]) < 0 {
+		return false
+	}
+	end := 1
+	for end < len(pattern) && isUnreserved(pattern[end]) {
+		end++
+	}
+	return isAllow || strings.Contains(target, pattern[:end]) // an Allow of an index page also matches its folder
+}
+
+func isLiteral(c byte) bool { return !isUnusual(c) && c != '#' }
