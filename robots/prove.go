@@ -92,6 +92,7 @@ type search struct {
 	own, other *side
 	escaping   engine.Escaping
 	work       *budget
+	isShown    bool // so the path is worth shortening
 
 	path   string // the one found, if any
 	unsure bool   // a sketch flips, but none of the ways to fill it that were tried does
@@ -164,7 +165,10 @@ func (s *search) try(sketch string) bool {
 		for _, c := range fillers {
 			filler := strings.Repeat(string(c), length)
 			if path := strings.Join(pieces, filler); !s.work.isSpent() && s.canBeSent(path) && s.flips(path) {
-				s.path = s.shorten(pieces, filler)
+				s.path = path
+				if s.isShown {
+					s.path = s.shorten(pieces, filler)
+				}
 				return true
 			}
 		}
@@ -192,8 +196,7 @@ func (s *search) shorten(pieces []string, filler string) string {
 
 // findFlip runs a search on a share of the work. Without a path, sure says
 // whether it is proved that there is none.
-func findFlip(rule *entry, own, other *side, escaping engine.Escaping, work *budget) (path string, sure bool) {
-	s := search{rule: rule, own: own, other: other, escaping: escaping}
+func findFlip(s search, work *budget) (path string, sure bool) {
 	enough := work.share(2, func(part *budget) {
 		s.work = part
 		s.run()
@@ -214,7 +217,7 @@ func flips(a, b *Policy, work *budget) (paths []string, complete bool) {
 	for i, own := range sides {
 		for j := range own.entries {
 			if e := &own.entries[j]; !e.shared {
-				path, sure := findFlip(e, own, sides[1-i], a.dialect.Escaping, work)
+				path, sure := findFlip(search{rule: e, own: own, other: sides[1-i], escaping: a.dialect.Escaping, isShown: true}, work)
 				complete = complete && sure
 				if path != "" {
 					paths = append(paths, path)

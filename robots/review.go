@@ -155,7 +155,7 @@ func retire(line int32, sets []*ruleSet, work *budget) (by int32, dead bool) {
 	mark(true)
 	for _, set := range sets {
 		for _, e := range set.byLine[line] {
-			path, sure := findFlip(e, set.side, set.side, set.escaping, work)
+			path, sure := findFlip(search{rule: e, own: set.side, other: set.side, escaping: set.escaping}, work)
 			if path != "" || !sure {
 				mark(false)
 				return 0, false
