@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/signpost/signpost/sitemap"
@@ -68,10 +69,30 @@ func (p *parser) findModified(data any) {
 	}
 }
 
+// isNotThePage reports whether a node has the type of something beside the page, and not that of a page as well.
 func isNotThePage(schemaType any) bool {
-	switch schemaType {
-	case "WebSite", "Organization", "Comment", "Review", "ImageObject":
-		return true
+	types := typeNames(schemaType)
+	isBeside := func(name string) bool {
+		return slices.Contains([]string{"WebSite", "Organization", "Comment", "Review", "ImageObject"}, name)
 	}
-	return false
+	isPage := func(name string) bool {
+		return strings.HasSuffix(name, "Page") || strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting")
+	}
+	return slices.ContainsFunc(types, isBeside) && !slices.ContainsFunc(types, isPage)
+}
+
+// typeNames returns the names in an @type, which may be a list, and may spell each as schema:Name or as a URL.
+func typeNames(schemaType any) (names []string) {
+	switch value := schemaType.(type) {
+	case []any:
+		for _, each := range value {
+			names = append(names, typeNames(each)...)
+		}
+	case string:
+		if _, name, isURL := strings.Cut(value, "schema.org/"); isURL {
+			value = name
+		}
+		names = append(names, strings.TrimPrefix(value, "schema:"))
+	}
+	return names
 }

@@ -66,7 +66,7 @@ func (v *videos) addStructuredData(data any) {
 			v.addStructuredData(item)
 		}
 	case map[string]any:
-		if isVideoObject(node["@type"]) && len(v.described) < maxVideos {
+		if slices.Contains(typeNames(node["@type"]), "VideoObject") && len(v.described) < maxVideos {
 			v.described = append(v.described, videoOf(node))
 			return
 		}
@@ -74,14 +74,6 @@ func (v *videos) addStructuredData(data any) {
 			v.addStructuredData(node[key])
 		}
 	}
-}
-
-func isVideoObject(schemaType any) bool {
-	if several, ok := schemaType.([]any); ok {
-		return slices.ContainsFunc(several, isVideoObject)
-	}
-	name, _ := schemaType.(string)
-	return name == "VideoObject" || strings.HasSuffix(name, "schema.org/VideoObject")
 }
 
 func videoOf(object map[string]any) sitemap.Video {
