@@ -26,6 +26,7 @@ type checkCommand struct {
 	scripts                      *scriptFlags
 	web                          discover.Options
 	encoding, snapshot, baseline string
+	skipTemplates                bool
 
 	render *render.Options // nil to run no scripts
 
@@ -66,6 +67,7 @@ func newCheckCommand(a *app) *cobra.Command {
 	flags.StringVar(&c.baseline, "baseline", "", say(message.New("cli-check.baseline-flag")))
 	flags.StringVar(&c.pages, "pages", "", say(message.New("cli-check.pages-flag")))
 	flags.BoolVar(&c.all, "all", false, say(message.New("cli-check.all-flag")))
+	flags.BoolVar(&c.skipTemplates, "skip-templates", false, say(message.New("cli-check.skip-templates-flag")))
 	c.scripts = addScriptFlags(cmd)
 	c.network.addCrawlFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(report.Codes(), cobra.ShellCompDirectiveNoFileComp))
