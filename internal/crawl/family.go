@@ -34,7 +34,7 @@ func familyOf(url string) family {
 	_, target := urls.Split(url)
 	path, query, _ := strings.Cut(target, "?")
 	target = urls.Decode(target)
-	numbered := strings.ContainsAny(target, digits)
+	numbered := hasDigit(target)
 	switch {
 	case isCalendar(target):
 		return family{shapeOf(monthPattern().ReplaceAllString(urls.Decode(path), "0"), "calendar"), maxStaleCalendar, true}
@@ -81,11 +81,24 @@ func parameterNames(url string) (names []string) {
 	return names
 }
 
-const digits = "0123456789"
+func hasDigit(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' < 10 {
+			return true
+		}
+	}
+	return false
+}
 
 // isCalendar reports whether a decoded request target names a date.
 func isCalendar(target string) bool {
-	return strings.ContainsAny(target, digits) && calendarPattern().MatchString(target)
+	return hasDigit(target) && mayBeCalendar(strings.ToLower(target)) && calendarPattern().MatchString(target)
+}
+
+// mayBeCalendar spares most URLs the slow pattern, each of whose forms holds one of these.
+func mayBeCalendar(lower string) bool {
+	signs := []string{"/19", "/20", "-19", "-20", "=", "cal", "kalend", "year", "month", "week", "day", "date"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }
 
 var calendarPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -122,7 +135,7 @@ func repeatsSegment(path string) bool {
 	var buffer [16]string
 	seen := buffer[:0]
 	for segment := range strings.SplitSeq(strings.TrimSuffix(path[1:], "/"), "/") {
-		if len(seen) == len(buffer) || slices.Contains(seen, segment) && !strings.ContainsAny(segment, digits) {
+		if len(seen) == len(buffer) || slices.Contains(seen, segment) && !hasDigit(segment) {
 			return true
 		}
 		seen = append(seen, segment)
@@ -134,7 +147,7 @@ func repeatsSegment(path string) bool {
 func stutterIn(path string) string {
 	var last, beforeLast string
 	for segment := range strings.SplitSeq(path, "/") {
-		if segment == last && last == beforeLast && len(segment) > 1 && !strings.ContainsAny(segment, digits) {
+		if segment == last && last == beforeLast && len(segment) > 1 && !hasDigit(segment) {
 			return segment
 		}
 		last, beforeLast = segment, last

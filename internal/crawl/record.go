@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/signpost/signpost/internal/discover"
 	"github.com/signpost/signpost/internal/fetch"
@@ -69,9 +70,13 @@ func reasonOf(err error) message.Message {
 // smallPage is the size under which a page's text is always read: it may be an error's, or an app's empty shell.
 const smallPage = 4 << 10
 
+var bodyReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, smallPage) }}
+
 func readBody(r *pages.Record, response *http.Response, want htmlpage.Want) (err error) {
 	r.ETag, r.LastModified = response.Header.Get("Etag"), response.Header.Get("Last-Modified")
-	body := bufio.NewReaderSize(response.Body, smallPage)
+	body := bodyReaders.Get().(*bufio.Reader)
+	body.Reset(response.Body)
+	defer bodyReaders.Put(body)
 	head, err := body.Peek(smallPage)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

@@ -1,10 +1,8 @@
 package crawl
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/signpost/signpost/internal/urls"
@@ -17,14 +15,18 @@ type urlNumbers struct {
 	position int64     // in its family: a count of days or months, or its last number
 }
 
-// numberPattern passes over the digits of percent-escapes.
-var numberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%..|(\d+)`) })
-
-// numberSpans returns where the numbers of a request target start and end.
-func numberSpans(target string) (spans [][]int) {
-	for _, match := range numberPattern().FindAllStringSubmatchIndex(target, -1) {
-		if match[2] >= 0 {
-			spans = append(spans, match[2:4])
+// numberSpans returns where the numbers of a request target start and end. It passes over the digits of percent-escapes.
+func numberSpans(target string) (spans [][2]int) {
+	for i := 0; i < len(target); i++ {
+		start := i
+		for i < len(target) && target[i]-'0' < 10 {
+			i++
+		}
+		if i > start {
+			spans = append(spans, [2]int{start, i})
+		}
+		if i+2 < len(target) && target[i] == '%' {
+			i += 2
 		}
 	}
 	return spans

@@ -63,6 +63,8 @@ func wordingOf(url, title, text string, watched bool) *wording {
 	_, target := urls.Split(url)
 	target = urls.Decode(target)
 	r := textReader{calendar: isCalendar(target), urlWords: strings.FieldsFunc(strings.ToLower(target), isNoWord)}
+	usual := min(len(text), gistSize) / 8
+	r.pairs, r.numbers = make([]uint32, 0, 2*usual), make([]number, 0, usual)
 	whole := text
 	if body := strings.TrimSpace(strings.TrimPrefix(text, title)); body != "" && !r.calendar { // an error may keep the page's title
 		r.read(text[:len(text)-len(strings.TrimPrefix(text, title))])
@@ -143,7 +145,7 @@ func (r *textReader) readField(field string, wantWords bool) {
 		for word != "" {
 			var part string
 			part, word = cutPart(word)
-			if strings.ContainsAny(part, digits) {
+			if hasDigit(part) {
 				r.addNumber(part)
 			} else if wantWords {
 				r.addWord(strings.ToLower(part))
@@ -176,7 +178,10 @@ func (r *textReader) addWord(word string) {
 
 func (r *textReader) addNumber(text string) {
 	hash := xxh3.HashString(text)
-	value, err := strconv.ParseInt(ordinalEnding.Replace(text), 10, 64)
+	if strings.ContainsFunc(text, unicode.IsLetter) {
+		text = ordinalEnding.Replace(text)
+	}
+	value, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
 		value = int64(hash >> 1)
 	}
@@ -189,6 +194,7 @@ var ordinalEnding = strings.NewReplacer("st", "", "nd", "", "rd", "", "th", "")
 // withoutRuns leaves out the numbers that only count, as a calendar's grid and a list's page numbers do.
 func withoutRuns(numbers []number) (kept []number) {
 	const minRun = 5
+	kept = make([]number, 0, len(numbers))
 	follows := func(a, b int64) bool { return b == a+1 || b == a-1 || b == 1 && 28 <= a && a <= 31 }
 	for start, end := 0, 1; start < len(numbers); start, end = end, end+1 {
 		for end < len(numbers) && follows(numbers[end-1].value, numbers[end].value) {
@@ -203,7 +209,7 @@ func withoutRuns(numbers []number) (kept []number) {
 
 // isCode reports whether a field is an id or a figure, of which some parts may be all letters by chance.
 func isCode(field string) bool {
-	return strings.ContainsAny(field, digits) && !strings.ContainsFunc(field, func(r rune) bool { return r > unicode.MaxASCII })
+	return hasDigit(field) && !strings.ContainsFunc(field, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 func isPicture(reference string) bool {
