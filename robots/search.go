@@ -33,8 +33,9 @@ func clearTops(w uint64) uint64 { return (^w & topBits) * masks.sideBySide >> 56
 
 // appendLineStarts appends where each line of a text starts, from a given one on, and then where the last one ends.
 // Lines end in LF, CRLF or CR.
-func appendLineStarts(earlier []uint32, text string, from int) []uint32 {
-	starts := append(earlier, uint32(from))
+func appendLineStarts(starts []uint32, text string, from int) []uint32 {
+	starts = append(starts, uint32(from))
+	second := len(starts)
 	for block := from; block < len(text); block += 64 {
 		ends, at := lineFeeds(text, block), len(starts)
 		count := bits.OnesCount64(ends)
@@ -49,8 +50,8 @@ func appendLineStarts(earlier []uint32, text string, from int) []uint32 {
 			room[0], room[1], room[2], room[3] = take(), take(), take(), take()
 		}
 	}
-	if hasLoneCR(text, from, starts[len(earlier)+1:]) {
-		starts = starts[:len(earlier)+1]
+	if hasLoneCR(text, from, starts[second:]) {
+		starts = starts[:second]
 		for at := from; at < len(text); starts = append(starts, uint32(at)) {
 			at = lineEnd(text, at)
 		}

@@ -105,4 +105,3 @@ func (m *Map[V]) GetHash(key Hash) (value V, ok bool) {
 func (m *Map[V]) tableFor(sum Hash) (*table[V], hash) {
 	return &m.tables[sum.Hi>>56], hash{uint32(sum.Lo >> 32), uint32(sum.Lo), uint32(sum.Hi)}
 }
-
