@@ -3,8 +3,11 @@ package sql
 import (
 	"io"
 	"net"
+	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/signpost/signpost/internal/testenv/testdb"
 )
 
 // greetingWithoutTLS is a server's first packet, which offers protocol 4.1 and no TLS.
@@ -49,6 +52,28 @@ func TestMySQLNeverLogsInWithoutTheTLSThatWasAskedFor(t *testing.T) {
 		ssl=true useSSL=true ssl-ca=missing.pem tls=true ssl-mode=REQUIRED&tls=false ssl-mode=DISABLED&sslmode=require`) {
 		if logsIn(t, options) {
 			t.Errorf("%q: logged in without TLS", options)
+		}
+	}
+}
+
+func TestMySQLChecksAsMuchOfACertificateAsIsAskedFor(t *testing.T) {
+	address, db := testdb.MariaDB(t)
+	var certificate string // self-signed, and for another host's name
+	if err := db.QueryRowContext(t.Context(), "SELECT @@ssl_cert").Scan(&certificate); err != nil {
+		t.Fatal("the server has no certificate:", err)
+	}
+	const connection = `SELECT IF(variable_value = '', '/plain', '/tls') AS url FROM information_schema.session_status WHERE variable_name = 'Ssl_cipher'`
+	trusted := "&ssl-ca=" + url.QueryEscape(certificate)
+	for options, want := range map[string]string{
+		"ssl-mode=DISABLED":                  `"/plain"`,
+		"ssl-mode=PREFERRED":                 `"/tls"`,
+		"ssl-mode=REQUIRED":                  `"/tls"`,
+		"ssl-mode=VERIFY_CA" + trusted:       `"/tls"`,
+		"ssl-mode=VERIFY_CA":                 "unknown authority",
+		"ssl-mode=VERIFY_IDENTITY" + trusted: "cannot validate certificate for 127.0.0.1",
+	} {
+		if got := query(t, address+"?"+options, connection); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", options, got, want)
 		}
 	}
 }
