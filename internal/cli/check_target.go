@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"github.com/signpost/signpost/internal/enginenames"
 	"github.com/signpost/signpost/internal/fetch"
 	"github.com/signpost/signpost/internal/message"
-	"github.com/signpost/signpost/internal/textfile"
 	"github.com/signpost/signpost/internal/urls"
 	"github.com/signpost/signpost/lint"
 )
@@ -38,8 +36,7 @@ func (c *checkCommand) checkTargets(ctx context.Context, targets []string) (fail
 		case c.snapshot+c.baseline != "":
 			failures = append(failures, message.New("cli-check.one-site").Err())
 		case c.skipTemplates && hasFrontMatter(target):
-			c.outcome.Checked = append(c.outcome.Checked, message.New("cli-check.skipped-template").Text("name", target))
-			c.found = append(c.found, slices.Values([]lint.Finding(nil)))
+			c.skipTemplate(target)
 		case kind == discover.Robots:
 			failures = append(failures, c.checkRobotsFile(ctx, target))
 		default:
@@ -62,6 +59,9 @@ func (c *checkCommand) refuseIgnored(targets []string) error {
 			return nil // that is the fault to tell of, when its turn comes
 		}
 	}
+	if err := refuseIgnored(c.cmd, onlyIf(slices.ContainsFunc(targets, isRegularFile), message.New("cli.for-local-file"), "skip-templates")); err != nil {
+		return err
+	}
 	c.isOnlyTarget = len(targets) == 1
 	return c.refuseIgnoredBy(local, remote)
 }
@@ -74,7 +74,6 @@ func (c *checkCommand) refuseIgnoredBy(local, remote []discover.Kind) error {
 		onlyIf(fetches, message.New("cli.for-requests"), "agent", "ignore-robots"),
 		crawlOnlyIf(slices.Contains(remote, discover.Site) || c.render != nil),
 		onlyIf(slices.Contains(local, discover.Sitemap) || c.baseline != "", message.New("cli.for-local-list"), "encoding"),
-		onlyIf(slices.Contains(local, discover.Sitemap) || slices.Contains(local, discover.Robots), message.New("cli.for-local-file"), "skip-templates"),
 	)
 }
 
@@ -99,25 +98,6 @@ func (c *checkCommand) kindOfPath(target string) (discover.Kind, error) {
 		return cmp.Or(as, discover.Robots), nil
 	}
 	return cmp.Or(as, discover.Sitemap), nil
-}
-
-// hasFrontMatter reports whether a file starts with a block between two lines of dashes.
-func hasFrontMatter(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false // for the check to tell of
-	}
-	defer file.Close()
-	dashes := 0
-	for line, err := range textfile.List(io.LimitReader(file, 16<<10), textfile.Encoding{}) {
-		if line.Text == "---" {
-			dashes++
-		}
-		if err != nil || dashes != 1 {
-			break
-		}
-	}
-	return dashes == 2
 }
 
 func noSuchTarget(target string) error {
