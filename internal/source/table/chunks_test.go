@@ -29,7 +29,8 @@ func TestRowsKeepTheirOrderAndNumbersAcrossChunks(t *testing.T) {
 			want = append(want, fmt.Sprint(url, " ", len(rows)))
 		}
 		got := 0
-		for item, err := range File(t.Context(), "-", Options{Stdin: strings.NewReader(strings.Join(rows, lineEnd))}).Items() {
+		options := Options{Stdin: strings.NewReader(strings.Join(rows, lineEnd)), Warn: func(message.Message) {}}
+		for item, err := range File(t.Context(), "-", options).Items() {
 			if err != nil || got == len(want) || fmt.Sprint(item.URL, " ", item.From.Number) != want[got] {
 				t.Fatalf("seed %d: item %d is %s at %v, %v", seed, got, item.URL, item.From, err)
 			}

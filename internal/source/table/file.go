@@ -109,8 +109,31 @@ func (f *fileReader) readOpened(path, name string, file *bufio.Reader) error {
 	case formatJSON:
 		return f.useEntries(readJSON(textfile.NewReader(content, f.Encoding), name))
 	}
-	return f.readTable(textfile.NewReader(content, f.Encoding), name, format.kind())
+	text := &watchedEnd{in: textfile.NewReader(content, f.Encoding)}
+	err = f.readTable(text, name, format.kind())
+	if err == nil && !f.stopped && path == "-" && text.mayBeCut() {
+		f.Warn(message.New("table.ends-mid-line").Text("source", name))
+	}
+	return err
 }
+
+// watchedEnd notes how a text ends.
+type watchedEnd struct {
+	in   io.Reader
+	size int
+	last byte
+}
+
+func (w *watchedEnd) Read(p []byte) (int, error) {
+	n, err := w.in.Read(p)
+	if n > 0 {
+		w.size, w.last = w.size+n, p[n-1]
+	}
+	return n, err
+}
+
+// mayBeCut spares a short text, which a program writes at once.
+func (w *watchedEnd) mayBeCut() bool { return w.size >= 4096 && w.last != '\n' && w.last != '\r' }
 
 func (f *fileReader) readTable(text io.Reader, name string, kind grid.Kind) error {
 	t, err := f.openTable(text, name, kind, f.Warn)

@@ -167,3 +167,15 @@ func FuzzFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAPipeThatEndsInALineDrawsAWarning(t *testing.T) {
+	long := strings.Repeat("/a.html\n", 1000)
+	for _, test := range []struct {
+		name, content string
+		warns         bool
+	}{{"-", long + "/b.ht", true}, {"-", long, false}, {"-", "/a\n/b", false}, {"list.txt", long + "/b.html", false}} {
+		if got := readSaved(t, test.name, test.content); strings.Contains(got, "middle of a line") != test.warns {
+			t.Errorf("%s, ending in %q: got %.200s", test.name, test.content[len(test.content)-5:], got)
+		}
+	}
+}
