@@ -96,6 +96,12 @@ type search struct {
 
 	path   string // the one found, if any
 	unsure bool   // a sketch flips, but none of the ways to fill it that were tried does
+
+	last struct {
+		in    *side
+		path  string
+		found decision
+	}
 }
 
 // run is exact. If such a path exists, either the other side's best rule for
@@ -134,10 +140,14 @@ func (s *search) run() {
 	}
 }
 
+// find remembers its last answer, since the two sides may be one.
 func (s *search) find(in *side, path string) decision {
-	found, steps := in.find(path, decidingRule)
-	s.work.spend(steps + len(path) + 50)
-	return found
+	if last := &s.last; last.in != in || last.path != path {
+		found, steps := in.find(path, decidingRule)
+		s.work.spend(steps + len(path) + 50)
+		last.in, last.path, last.found = in, path, found
+	}
+	return s.last.found
 }
 
 // decides reports whether the rule wins on a path that it matches.
