@@ -5,10 +5,11 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"runtime"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/signpost/signpost/internal/ordered"
 )
 
 // A gzip.Writer would use one core, and a megabyte for each open child. Here each block is deflated
@@ -48,7 +49,7 @@ func (g *gzipStream) write(w io.Writer, block []byte, last bool) ([]byte, error)
 	g.size += uint32(len(job.plain))
 	if !last {
 		job.done.Go(func() { job.pack(nil) })
-		return block, g.queue.drain(min(4*runtime.GOMAXPROCS(0), 64))
+		return block, g.queue.drain(ordered.Ahead())
 	}
 	job.pack(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, g.crc), g.size))
 	return block, g.queue.drain(0)
