@@ -70,7 +70,7 @@ func split(text string, start, end int) (r record) {
 		r.field, r.form, value = Disallow, strict, line[len("Disallow: "):]
 	case len(line) >= 12 && line[:12] == "User-agent: ":
 		r.field, r.form, value = UserAgent, strict, line[len("User-agent: "):]
-	case isUsualAllow(line):
+	case len(line) >= 7 && line[:7] == "Allow: ":
 		r.field, r.form, value = Allow, strict, line[len("Allow: "):]
 	case line == "":
 		r.field, r.form = Blank, strict
@@ -82,11 +82,8 @@ func split(text string, start, end int) (r record) {
 	return r
 }
 
-// The compiler makes these a comparison of words, where strings.HasPrefix would be a call.
-
+// isUsualDisallow, like its neighbours above, compiles to a comparison of words, where strings.HasPrefix would be a call.
 func isUsualDisallow(line string) bool { return len(line) >= 10 && line[:10] == "Disallow: " }
-
-func isUsualAllow(line string) bool { return len(line) >= 7 && line[:7] == "Allow: " }
 
 // splitAny reads a line that is not empty, and has no space at either end.
 func splitAny(line string) (Field, form, string) {

@@ -110,7 +110,10 @@ type extent struct{ start, end int32 }
 // openGroup returns the group of a User-agent line, as if no other followed it.
 func (f *File) openGroup(agent extent, d *engine.Dialect) group {
 	text, from := f.text[:f.size], agent.end
-	for start := int(from); start < len(text) && !isUsualDisallow(text[start:min(len(text), engine.MaxRobotsSize, start+16)]); {
+	for start := int(from); start < len(text); {
+		if isUsualDisallow(text[start:min(len(text), engine.MaxRobotsSize)]) { // as most often, which saves reading it
+			break
+		}
 		end := lineEnd(text, start)
 		if field := readLast(text[:end], start, d).field; field == UserAgent {
 			from = int32(end)

@@ -30,7 +30,7 @@ var anyEngine = rapid.SampledFrom(slices.Collect(engine.All.Each()))
 // ruleLine draws rules over so few characters that they often overlap.
 func ruleLine(pieces ...string) *rapid.Generator[string] {
 	return rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom([]string{"Allow: /", "Disallow: /", "Disallow: /", "Allow: *", "Disallow: "}).Draw(t, "start") +
+		return rapid.SampledFrom([]string{"Allow: /", "Disallow: /", "Disallow: /", "Allow: *", "Disallow: ", "Disallow:/", "Allow:\t /"}).Draw(t, "start") +
 			joined(pieces, 4).Draw(t, "path") + rapid.SampledFrom([]string{"", "", "$"}).Draw(t, "end")
 	})
 }

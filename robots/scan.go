@@ -76,19 +76,14 @@ func plainStart(target string) string {
 
 // usualStart returns the eight bytes that follow "Disallow" in a rule for a target that starts plainly so.
 func usualStart(plain string) uint64 {
-	start := uint64(':') | ' '<<8
-	for i := range 6 {
-		c := byte('x') // past the end, any plain byte parts from the target as well
-		if i < len(plain) {
-			c = plain[i]
-		}
-		start |= uint64(c) << (16 + 8*i)
+	if len(plain) >= 8 {
+		return word(plain)<<16 | ' '<<8 | ':'
 	}
-	return start
+	return word(": " + plain + "xxxxxx") // past its end, any plain byte parts from the target as well
 }
 
-// sift sets a bit for each of up to 64 lines, except for most of those that can't decide: the ones that are blank or
-// comments, or that say "Disallow: " and then part from the target at a plain byte. It has no branch to guess.
+// sift sets a bit for each of up to 64 lines, except for most of those that can't decide: the ones that start as no
+// rule does, or that say "Disallow: " and then part from the target at a plain byte. It has no branch to guess.
 func (l *lines) sift(from, to int, start uint64) (left uint64) {
 	text := l.text[:min(len(l.text), engine.MaxRobotsSize)]
 	for i, at := range l.starts[from:to] {
@@ -99,7 +94,7 @@ func (l *lines) sift(from, to int, start uint64) (left uint64) {
 			unlike := next ^ start
 			isUsual := word(line)^word("Disallow")|unlike&0xFFFF == 0
 			parting := byte(next >> (bits.TrailingZeros64(unlike) &^ 7)) // zero if there is none
-			isOther = bit(isUsual)&bit(partsWays[parting]) | bit(startsNoRule[line[0]])
+			isOther = bit(isUsual)&bit(partsWays[parting]) | bit(!mayStartRule[line[0]])
 		}
 		left |= (isOther ^ 1) << (i & 63)
 	}
@@ -113,7 +108,7 @@ func bit(b bool) uint64 {
 	return 0
 }
 
-var startsNoRule = byteSet{'\n': true, '\r': true, '#': true}
+var mayStartRule = byteSet{'A': true, 'a': true, 'D': true, 'd': true, ' ': true, '\t': true, '\v': true, '\f': true}
 
 // partsWays holds the bytes that every engine takes for themselves alone.
 var partsWays = func() (set byteSet) {
@@ -129,16 +124,16 @@ func (l *lines) mayDecide(i int, target, plain string) bool {
 	const short = 4 << 10 // no engine cuts such a line
 	value, isAllow := l.raw(i), false
 	switch isWhole := len(value) <= short && l.starts[i+1] <= engine.MaxRobotsSize; {
-	case isWhole && isUsualDisallow(value):
-		value = value[len("Disallow: "):]
-	case isWhole && isUsualAllow(value):
-		value, isAllow = value[len("Allow: "):], true
+	case isWhole && len(value) >= 9 && value[:9] == "Disallow:":
+		value = trimLeft(value[9:])
+	case isWhole && len(value) >= 6 && value[:6] == "Allow:":
+		value, isAllow = trimLeft(value[6:]), true
 	default:
 		initial := l.initial(i)
 		return initial == 'd' || initial == 'a'
 	}
 	at := commonLength(l.text[int(l.starts[i+1])-len(value):], plain) // plain has no line end, so this stays in the line
-	if at == len(value) {
+	if at >= len(value) {
 		return true
 	}
 	switch c := value[at]; {
