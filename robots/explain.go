@@ -36,28 +36,30 @@ func (p *Policy) Explain(url string) Verdict {
 	if len(p.groups) == 0 {
 		return v
 	}
-	lines, g := p.file.lines(), &p.groups[0]
+	at := 0
 	if found.line > 0 {
+		lines := p.file.lines()
 		start := lines.starts[v.Line-1]
 		v.Rule = trimLeft(p.file.text[start:lines.read(v.Line-1, &p.dialect).valueEnd])
-		g = p.groupAt(int32(start))
+		at, _ = p.groupAt(int32(start))
 	}
-	agent := lines.indexAt(g.agent)
-	v.Group, v.GroupLine = p.file.value(lines.record(agent)), agent+1
+	agent := &p.loadNotes().agents[at]
+	v.Group, v.GroupLine = agent.value, agent.line
 	return v
 }
 
 // Addresses reports whether a line, counted from 1, lies in a group that the crawler obeys.
 func (p *Policy) Addresses(line int) bool {
 	lines := p.file.lines()
-	return 0 < line && line <= lines.count() && p.groupAt(int32(lines.starts[line-1])) != nil
+	if line < 1 || line > lines.count() {
+		return false
+	}
+	_, found := p.groupAt(int32(lines.starts[line-1]))
+	return found
 }
 
-// groupAt returns the one of the policy's groups that holds an offset, or nil.
-func (p *Policy) groupAt(offset int32) *group {
-	i := sort.Search(len(p.groups), func(i int) bool { return p.groups[i].to > offset })
-	if i == len(p.groups) || p.groups[i].agent > offset {
-		return nil
-	}
-	return &p.groups[i]
+// groupAt returns which of the policy's groups holds an offset, if any does.
+func (p *Policy) groupAt(offset int32) (i int, found bool) {
+	i = sort.Search(len(p.groups), func(i int) bool { return p.groups[i].to > offset })
+	return i, i < len(p.groups) && p.groups[i].agent <= offset
 }

@@ -137,8 +137,14 @@ func (n note) doubtMessage() message.Message {
 
 // notes is what a policy needs only to explain its verdicts.
 type notes struct {
+	agents []agentLine // by group
 	doubts []doubt
 	worded sync.Map // note to string, since a long list of URLs draws the same few
+}
+
+type agentLine struct {
+	value string
+	line  int
 }
 
 // doubt is the policy that an unconfirmed reading would give.
@@ -152,6 +158,11 @@ func (p *Policy) loadNotes() *notes {
 		return loaded
 	}
 	made := new(notes)
+	for _, g := range p.groups {
+		lines := p.file.lines()
+		i := lines.indexAt(g.agent)
+		made.agents = append(made.agents, agentLine{p.file.value(lines.record(i)), i + 1})
+	}
 	for i, d := range p.crawler.Engine.Doubts() {
 		other := p.file.policy(p.crawler, d.Dialect)
 		if d.Dialect.Ranking != p.dialect.Ranking || !slices.Equal(other.groups, p.groups) {

@@ -63,7 +63,10 @@ func (p *Policy) hasAllow() bool {
 }
 
 func shareGroup(a, b *Policy) bool {
-	return slices.ContainsFunc(a.groups, func(g group) bool { return b.groupAt(g.to-1) != nil })
+	return slices.ContainsFunc(a.groups, func(g group) bool {
+		_, found := b.groupAt(g.to - 1)
+		return found
+	})
 }
 
 // reads reports whether the policy takes a line for a rule that bears on a
