@@ -170,7 +170,7 @@ func (f *File) goesAgainst(stance Stance, c engine.Crawler) bool {
 func (f *File) repeatCommonRules(out *bytes.Buffer) {
 	p, lines := f.ForEngine(engine.RFC, "*"), f.lines()
 	for _, g := range p.groups {
-		for i := lines.indexAt(g.agent); lines.starts[i] < uint32(g.to); i++ {
+		for i := range lines.between(g.agent, g.to) {
 			switch r := lines.read(i, &p.dialect); {
 			case r.valueStart == r.valueEnd:
 			case r.field.IsOfGroup():

@@ -15,7 +15,7 @@ import (
 func (f *File) values(field Field, from, to int32) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		lines := f.lines()
-		for i := lines.indexAt(from); lines.starts[i] < uint32(to); i++ {
+		for i := range lines.between(from, to) {
 			if r := lines.record(i); r.field == field && r.valueStart < r.valueEnd && !yield(f.value(r)) {
 				return
 			}

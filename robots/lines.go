@@ -1,6 +1,7 @@
 package robots
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -33,6 +34,17 @@ func (l *lines) count() int { return len(l.starts) - 1 }
 func (l *lines) indexAt(offset int32) int {
 	i, _ := slices.BinarySearch(l.starts, uint32(offset))
 	return i
+}
+
+// between yields the indexes of the lines from one offset up to another.
+func (l *lines) between(from, to int32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := l.indexAt(from); l.starts[i] < uint32(to); i++ {
+			if !yield(i) {
+				return
+			}
+		}
+	}
 }
 
 // raw returns the bytes of the line at index i, with its line end.

@@ -112,7 +112,7 @@ func (p *Policy) rules() []rule {
 	}
 	var room arena
 	for _, g := range p.groups {
-		for i := lines.indexAt(g.from); lines.starts[i] < uint32(g.to); i++ {
+		for i := range lines.between(g.from, g.to) {
 			rules = p.appendRules(rules, lines, i, &room)
 		}
 	}
@@ -124,7 +124,7 @@ func (p *Policy) hasRules() bool {
 	var few [3]rule
 	lines := p.file.lines()
 	for _, g := range p.groups {
-		for i := lines.indexAt(g.from); lines.starts[i] < uint32(g.to); i++ {
+		for i := range lines.between(g.from, g.to) {
 			if len(p.appendRules(few[:0], lines, i, &room)) > 0 {
 				return true
 			}
