@@ -57,36 +57,42 @@ func (i *Item) weight() int {
 	return 1 + len(i.Images) + len(i.Videos) + len(i.Alternates) + len(i.URL)/1024
 }
 
-// Items makes the chunks on every core, and yields their items in order.
-func (chunks Chunks) Items() Items {
+// InOrder has work take each chunk on any core, with a batch that it may have had before, and gives the batches to use
+// in order, while use wants more.
+func InOrder[Batch any](chunks Chunks, work func(Chunk, *Batch), use func(*Batch) bool) (wanted bool, err error) {
 	type job struct {
 		chunk Chunk
-		items []Item
+		batch Batch
 	}
+	queue := ordered.Queue[job]{
+		Work: func(j *job) { work(j.chunk, &j.batch) },
+		Use:  func(j *job) bool { return use(&j.batch) },
+	}
+	for chunk, err := range chunks {
+		if err != nil {
+			return queue.Drain(), err
+		}
+		queue.Batch().chunk = chunk
+		if !queue.Send() {
+			return false, nil
+		}
+	}
+	return queue.Drain(), nil
+}
+
+// Items makes the chunks on every core, and yields their items in order.
+func (chunks Chunks) Items() Items {
 	return Stream(func(emit Emit) error {
-		queue := ordered.Queue[job]{
-			Work: func(j *job) { j.items = j.chunk(j.items[:0]) },
-			Use: func(j *job) bool {
-				for i := range j.items {
-					if !emit(j.items[i]) {
-						return false
-					}
+		fill := func(chunk Chunk, items *[]Item) { *items = chunk((*items)[:0]) }
+		_, err := InOrder(chunks, fill, func(items *[]Item) bool {
+			for i := range *items {
+				if !emit((*items)[i]) {
+					return false
 				}
-				return true
-			},
-		}
-		for chunk, err := range chunks {
-			if err != nil {
-				queue.Drain()
-				return err
 			}
-			queue.Batch().chunk = chunk
-			if !queue.Send() {
-				return nil
-			}
-		}
-		queue.Drain()
-		return nil
+			return true
+		})
+		return err
 	})
 }
 
