@@ -47,21 +47,20 @@ func (f *fileReader) readURLs(path string, found func(*pipeline.Item, *table, []
 		}
 	}
 	f.useEntries = func(chunks pipeline.Chunks) error {
-		var item pipeline.Item
-		var err error
-		for item, err = range chunks.Items() {
-			switch {
-			case err != nil:
-			case item.Invalid != nil && item.URL == "":
-				err = item.From.Wrap(item.Invalid)
-			default:
-				err = found(&item, nil, nil)
-			}
+		var item pipeline.Item // one for all, since found takes its address
+		for next, err := range chunks.Items() {
+			item = next
 			if err != nil {
-				break
+				return err
+			}
+			if item.Invalid != nil && item.URL == "" {
+				return item.From.Wrap(item.Invalid)
+			}
+			if err := found(&item, nil, nil); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	}
 	return f.read(path)
 }
