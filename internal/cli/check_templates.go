@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/signpost/signpost/internal/message"
 	"github.com/signpost/signpost/internal/textfile"
@@ -24,6 +25,8 @@ func isRegularFile(path string) bool {
 	return path != "-" && err == nil && info.Mode().IsRegular()
 }
 
+var frontMatterPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?sm)\A---[a-z]*\s*?$.*?^---\s*?$`) })
+
 // hasFrontMatter reports whether a file starts with a block between two lines of dashes, and that is no group of rules.
 // Eleventy may name the block's language after the first.
 func hasFrontMatter(path string) bool {
@@ -36,7 +39,7 @@ func hasFrontMatter(path string) bool {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(textfile.NewReader(io.LimitReader(file, 16<<10), textfile.Encoding{}))
-	block := regexp.MustCompile(`(?sm)\A---[a-z]*\s*?$.*?^---\s*?$`).Find(head)
+	block := frontMatterPattern().Find(head)
 	for line := range robots.Parse(block).Lines() {
 		if line.Field == robots.UserAgent || line.Field.IsRule() {
 			return false
