@@ -11,8 +11,7 @@ import (
 // entryBatch is a [rebuild.Batch]: it does the part of a set's work that needs no other entry.
 type entryBatch struct {
 	set     *Set
-	encoder entryEncoder
-	text    []byte // of all the entries
+	encoder entryEncoder // whose text is that of all the entries
 	entries []encodedEntry
 	keys    []seen.Hash // by entry
 }
@@ -31,7 +30,10 @@ func (s *Set) newBatch() *entryBatch {
 	return &entryBatch{set: s, encoder: newEntryEncoder(s.options.Timezone)}
 }
 
-func (b *entryBatch) Reset() { b.text, b.entries, b.keys = b.text[:0], b.entries[:0], b.keys[:0] }
+func (b *entryBatch) Reset() {
+	b.encoder.reset()
+	b.entries, b.keys = b.entries[:0], b.keys[:0]
+}
 
 func (b *entryBatch) Encode(e *Entry, loc string) int {
 	x, clean := &b.encoder, *e
@@ -41,11 +43,11 @@ func (b *entryBatch) Encode(e *Entry, loc string) int {
 	}
 	b.entries = append(b.entries, encodedEntry{})
 	encoded := &b.entries[len(b.entries)-1]
-	encoded.Entry, encoded.refusal = e, x.encode(&clean)
+	encoded.Entry, encoded.start = e, len(x.line.text)
+	encoded.refusal = x.encode(&clean)
+	encoded.end = len(x.line.text)
 	if encoded.refusal == nil {
-		encoded.loc, encoded.start, encoded.uses = clean.URL, len(b.text), x.uses
-		b.text = append(b.text, x.line.text...)
-		encoded.end = len(b.text)
+		encoded.loc, encoded.uses = clean.URL, x.uses
 		if b.set.options.Warn != nil && len(x.faults)+len(clean.Alternates) > 0 {
 			encoded.advice, encoded.links = slices.Clone(x.faults), keysOf(clean.Alternates)
 		}
@@ -66,5 +68,5 @@ func (b *entryBatch) Expect() { b.set.listed.ExpectHashes(b.keys) }
 
 func (b *entryBatch) Place(n int, last rebuild.Placement) (rebuild.Placement, error) {
 	e := &b.entries[n]
-	return b.set.place(e, b.keys[n], line{b.text[e.start:e.end], e.uses}, last)
+	return b.set.place(e, b.keys[n], line{b.encoder.line.text[e.start:e.end], e.uses}, last)
 }

@@ -30,8 +30,9 @@ type line struct {
 
 func (w *encoder) reset() { w.text, w.uses = w.text[:0], 0 }
 
+// entry adds to the text, so that a batch's lines need not be copied together.
 func (w *encoder) entry(e *Entry) {
-	w.reset()
+	w.uses = 0
 	w.page(e, e.LastModified.complete(w.zone))
 	for _, alternate := range e.Alternates {
 		w.uses.add(xhtmlVocabulary)

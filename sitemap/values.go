@@ -41,9 +41,11 @@ func (f *Frequency) set(text string) *Fault {
 	return Frequency(text).check()
 }
 
+// frequencies go by their first letter, which is quicker than a switch where they vary from entry to entry.
+var frequencies = [256]Frequency{'a': Always, 'h': Hourly, 'd': Daily, 'w': Weekly, 'm': Monthly, 'y': Yearly, 'n': Never}
+
 func (f Frequency) check() *Fault {
-	switch f {
-	case "", Always, Hourly, Daily, Weekly, Monthly, Yearly, Never:
+	if f == "" || f == frequencies[f[0]] {
 		return nil
 	}
 	return invalid(string(f), message.New("sitemap.bad-frequency"))

@@ -53,6 +53,7 @@ func (w *Writer) Write(e Entry) error {
 	if w.err != nil {
 		return w.err
 	}
+	w.entries.reset()
 	if err := w.entries.encode(&e); err != nil {
 		return err
 	}
@@ -88,14 +89,16 @@ func newEntryEncoder(zone *time.Location) entryEncoder {
 	return entryEncoder{encoder: encoder{zone: zone}}
 }
 
-// encode cleans e and leaves its XML in x.line.
+// encode cleans e and adds its XML to x.line.text.
 func (x *entryEncoder) encode(e *Entry) error {
 	x.clean(e)
 	if err := x.refusal(); err != nil {
 		return err
 	}
+	start := len(x.line.text)
 	x.entry(e)
-	if len(x.line.text) >= maxEntryBytes {
+	if len(x.line.text)-start >= maxEntryBytes {
+		x.line.text = x.line.text[:start]
 		fault := invalid("", message.New("sitemap.large-entry").Size("limit", maxEntryBytes)).as(TooLarge)
 		fault.URL = e.URL
 		return fault

@@ -156,7 +156,7 @@ func IsFence(text string) bool {
 // Trim removes what can't be seen from both ends of text: space, padding, and
 // the byte-order marks that are left when files are joined.
 func Trim(text string) string {
-	if text == "" || isPlain(text[0]) && isPlain(text[len(text)-1]) {
+	if IsTrimmed(text) {
 		return text
 	}
 	return strings.TrimFunc(text, func(r rune) bool {
@@ -164,8 +164,13 @@ func Trim(text string) string {
 	})
 }
 
+// IsTrimmed reports whether it is plain at a glance that [Trim] would leave text as it is.
+func IsTrimmed(text string) bool {
+	return text == "" || isPlain(text[0]) && isPlain(text[len(text)-1])
+}
+
 func isPlain(b byte) bool {
-	return ' ' < b && b < utf8.RuneSelf
+	return b-'!' < utf8.RuneSelf-'!'
 }
 
 // Shorten cuts text to as much as a message shows.

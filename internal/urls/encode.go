@@ -32,11 +32,17 @@ var classes = func() (table [256]class) {
 
 // classesIn lets most URLs skip most of the work: it has no branch for each byte.
 func classesIn(s string) (found class) {
-	for ; len(s) >= 8; s = s[8:] {
-		found |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]] | classes[s[4]] | classes[s[5]] | classes[s[6]] | classes[s[7]]
+	const step = 16
+	if len(s) < step {
+		for i := range len(s) {
+			found |= classes[s[i]]
+		}
+		return found
 	}
-	for i := range len(s) {
-		found |= classes[s[i]]
+	for end := step; end < len(s)+step; end += step {
+		s := s[min(end, len(s))-step:][:step] // the last may overlap the one before
+		found |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]] | classes[s[4]] | classes[s[5]] | classes[s[6]] | classes[s[7]] |
+			classes[s[8]] | classes[s[9]] | classes[s[10]] | classes[s[11]] | classes[s[12]] | classes[s[13]] | classes[s[14]] | classes[s[15]]
 	}
 	return found
 }

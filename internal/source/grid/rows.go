@@ -42,13 +42,20 @@ func (r *rowReader) next() (cells []string, number int, err error) {
 		if len(cells) == maxColumns {
 			return nil, number, errManyColumns
 		}
-		var cell string
-		if start := skipSpaces(rest); start == "" || start[0] != '"' {
-			cell, rest, more = cutAt(rest, r.separator)
-		} else if cell, rest, more, err = r.cutQuoted(start); err != nil {
-			return nil, number, err
+		cell := rest
+		if start := skipSpaces(rest); start != "" && start[0] == '"' {
+			if cell, rest, more, err = r.cutQuoted(start); err != nil {
+				return nil, number, err
+			}
+		} else if end := strings.IndexByte(rest, r.separator); end >= 0 {
+			cell, rest = rest[:end], rest[end+1:]
+		} else {
+			more = false
 		}
-		cells = append(cells, textfile.Trim(cell))
+		if !textfile.IsTrimmed(cell) {
+			cell = textfile.Trim(cell)
+		}
+		cells = append(cells, cell)
 	}
 	r.cells = cells
 	return cells, number, nil
