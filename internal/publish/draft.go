@@ -64,6 +64,10 @@ func (d *draft) finish(name string) {
 	f.mu.Lock()
 	d.name = name
 	f.finished = append(f.finished, d)
+	if len(f.finished)%groupSize == 0 {
+		f.nextGroup()
+	}
+	group := f.group
 	f.mu.Unlock()
 	if d.file == nil {
 		return
@@ -71,10 +75,26 @@ func (d *draft) finish(name string) {
 	f.settling.Go(func() (err error) {
 		d.unchanged = sameContent(d.file, f.path(name))
 		if !d.unchanged || name == ManifestName { // the closing one is moved if the opening one was
-			err = d.file.Sync()
+			err = syncFile(d.file, group)
 		}
 		return f.writeError(errors.Join(err, d.file.Close()))
 	})
+}
+
+// groupSize is how many drafts are synced together, and so stay open.
+const groupSize = 32
+
+func (f *Folder) nextGroup() {
+	close(f.group)
+	f.group = make(chan struct{})
+}
+
+// settle waits until the finished drafts are on the disk.
+func (f *Folder) settle() error {
+	f.mu.Lock()
+	f.nextGroup()
+	f.mu.Unlock()
+	return f.settling.Wait()
 }
 
 func sameContent(draft *os.File, path string) bool {

@@ -45,6 +45,7 @@ type Folder struct {
 	next     *written
 	started  []*os.File
 	finished []*draft
+	group    chan struct{}     // closed when the drafts that wait for it may be synced
 	refused  []message.Message // in a dry run
 
 	robotsChecksum string // if the robots.txt to publish is ours
@@ -54,7 +55,7 @@ type Folder struct {
 
 // Open takes a folder for one build, creating it if need be. The caller must close it.
 func Open(dir string, options Options) (_ *Folder, err error) {
-	f := &Folder{dir: dir, options: options, next: newWritten()}
+	f := &Folder{dir: dir, options: options, next: newWritten(), group: make(chan struct{})}
 	if !options.DryRun {
 		if err := f.lockDrafts(); err != nil {
 			return nil, err
@@ -88,7 +89,7 @@ func (f *Folder) Close() {
 	if f.options.DryRun {
 		return
 	}
-	_ = f.settling.Wait()
+	_ = f.settle()
 	for _, file := range f.started {
 		_ = file.Close()
 	}

@@ -38,7 +38,7 @@ func (f *Folder) Publish(tally pipeline.Tally) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
-	if err := f.settling.Wait(); err != nil {
+	if err := f.settle(); err != nil {
 		return Outcome{}, err
 	}
 	opening, closing := f.finished[len(files)], f.finished[len(files)+1]
