@@ -35,11 +35,11 @@ func (b *entryBatch) Reset() {
 	b.entries, b.keys = b.entries[:0], b.keys[:0]
 }
 
-func (b *entryBatch) Encode(e *Entry, loc string) int {
+func (b *entryBatch) Encode(e *Entry, loc rebuild.Loc) int {
 	x, clean := &b.encoder, *e
-	x.urlIsLoc = loc != ""
+	x.urlIsLoc, x.urlIsPlain = loc.URL != "", loc.IsPlain
 	if x.urlIsLoc {
-		clean.URL = loc
+		clean.URL = loc.URL
 	}
 	b.entries = append(b.entries, encodedEntry{})
 	encoded := &b.entries[len(b.entries)-1]
@@ -52,7 +52,11 @@ func (b *entryBatch) Encode(e *Entry, loc string) int {
 			encoded.advice, encoded.links = slices.Clone(x.faults), keysOf(clean.Alternates)
 		}
 	}
-	b.keys = append(b.keys, seen.HashOf(urls.KeyOfLoc(encoded.loc)))
+	key := encoded.loc
+	if !loc.IsPlain {
+		key = urls.KeyOfLoc(key)
+	}
+	b.keys = append(b.keys, seen.HashOf(key))
 	return len(b.entries) - 1
 }
 

@@ -18,7 +18,8 @@ const (
 
 // encoder turns one clean entry into a line of XML, with its elements in the schemas' order.
 type encoder struct {
-	zone *time.Location
+	zone       *time.Location
+	urlIsPlain bool // the entry's own URL is known to need no escape
 	line
 }
 
@@ -55,7 +56,12 @@ func (w *encoder) entry(e *Entry) {
 
 // page opens an entry and writes the protocol's own fields. Only the URL can need escapes.
 func (w *encoder) page(e *Entry, lastmod string) {
-	text := appendURL(append(w.text, "<url><loc>"...), e.URL)
+	text := append(w.text, "<url><loc>"...)
+	if w.urlIsPlain {
+		text = append(text, e.URL...)
+	} else {
+		text = appendURL(text, e.URL)
+	}
 	text = append(text, "</loc>"...)
 	if lastmod != "" {
 		text = append(append(append(text, "<lastmod>"...), lastmod...), "</lastmod>"...)

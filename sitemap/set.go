@@ -126,7 +126,7 @@ func NewSet(sink Sink, options SetOptions) (*Set, error) {
 func (s *Set) Add(e Entry) error {
 	s.added = e
 	s.batch.Reset()
-	_, err := s.batch.Place(s.batch.Encode(&s.added, ""), rebuild.Placement{})
+	_, err := s.batch.Place(s.batch.Encode(&s.added, rebuild.Loc{}), rebuild.Placement{})
 	return err
 }
 

@@ -52,7 +52,7 @@ type hookedSink struct {
 
 func (s hookedSink) place(e Entry, last rebuild.Placement) (rebuild.Placement, error) {
 	batch := s.NewBatch()
-	return batch.Place(batch.Encode(&e, ""), last)
+	return batch.Place(batch.Encode(&e, rebuild.Loc{}), last)
 }
 
 // built is one build, and what the next must remember of it.

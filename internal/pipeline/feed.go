@@ -61,7 +61,7 @@ func (r *run) prepare(b *batch, chunk Chunk) {
 		j := judged{Item: &b.items[i]}
 		r.judge(&j)
 		if j.LeftOut == "" && j.Invalid == nil && !r.awaitsDate(&j) {
-			j.number = b.encoded.Encode(&j.Entry, j.Location.loc)
+			j.number = b.encoded.Encode(&j.Entry, j.Location.checked())
 		}
 		b.judged = append(b.judged, j)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/signpost/signpost/internal/domain"
 	"github.com/signpost/signpost/internal/message"
 	"github.com/signpost/signpost/internal/pages"
+	"github.com/signpost/signpost/internal/rebuild"
 	"github.com/signpost/signpost/internal/site"
 	"github.com/signpost/signpost/internal/textfile"
 	"github.com/signpost/signpost/internal/urls"
@@ -71,7 +72,10 @@ type Location struct {
 	loc                       string     // as a sitemap spells it; empty until it is known
 	open                      engine.Set // that robots.txt lets in
 	inside, outside, excluded bool       // a subdomain that Baidu's set may list is neither inside nor outside
+	isPlain                   bool
 }
+
+func (l *Location) checked() rebuild.Loc { return rebuild.Loc{URL: l.loc, IsPlain: l.isPlain} }
 
 // locate makes an item's URL absolute, and finds its Location.
 func (f *Filter) locate(item *Item) (err error) {
@@ -79,7 +83,7 @@ func (f *Filter) locate(item *Item) (err error) {
 		return nil
 	}
 	l, loc := &item.Location, item.URL
-	l.inside = f.base.HasLoc(loc)
+	l.inside, l.isPlain = f.base.HasLoc(loc)
 	if !l.inside {
 		item.URL = textfile.Trim(item.URL)
 		if item.URL != "" {

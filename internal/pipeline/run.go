@@ -175,7 +175,7 @@ func (r *run) list(j *judged, encoded rebuild.Batch[sitemap.Entry]) error {
 	if r.awaitsDate(j) {
 		r.dated = j.Entry
 		r.dated.LastModified = date
-		j.number = encoded.Encode(&r.dated, j.Location.loc)
+		j.number = encoded.Encode(&r.dated, j.Location.checked())
 	}
 	if j.engines&r.Filter.standard == 0 || !j.Location.inside {
 		last.Standard = rebuild.Omit

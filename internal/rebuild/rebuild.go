@@ -19,11 +19,17 @@ type Hook[Entry, FileInfo any] struct {
 	NewBatch func() Batch[Entry]
 }
 
+// Loc is what urls.Loc made of an entry's URL.
+type Loc struct {
+	URL     string
+	IsPlain bool // it is known to hold no escape, and to need none in XML
+}
+
 // Batch is the set's Add in two halves, so that the first can run on every core.
 type Batch[Entry any] interface {
 	// Encode checks and encodes an entry, and returns its number in the batch. It may run beside the set's other
-	// batches. loc is what urls.Loc made of the entry's URL, or empty. The entry must not change until it is placed.
-	Encode(e *Entry, loc string) int
+	// batches. loc may be zero. The entry must not change until it is placed.
+	Encode(e *Entry, loc Loc) int
 	// Expect says that the batch's entries come next. It changes no result, but makes a set of millions quicker.
 	Expect()
 	// Place lists an entry. Given where the URL was in the last build (zero if it is new), it keeps

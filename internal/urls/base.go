@@ -65,10 +65,15 @@ func (b Base) Join(ref string) string {
 }
 
 // HasLoc reports whether a URL is under the base, and is such that [Base.Join] and [Loc] would leave it as it is.
-// That is so of most, and takes half the time to tell.
-func (b *Base) HasLoc(url string) bool {
-	return b.url != "" && strings.HasPrefix(url, b.url) && isClean(url[len(b.url)-1:], forbidden) &&
-		!strings.HasPrefix(url[len(b.origin):], "//") && !repeatsBase(url)
+// That is so of most, and takes half the time to tell. A plain one is also its own [Key], and XML can hold it as it is.
+func (b *Base) HasLoc(url string) (has, isPlain bool) {
+	if b.url == "" || !strings.HasPrefix(url, b.url) {
+		return false, false
+	}
+	target := url[len(b.origin):]
+	found := classesIn(target)
+	has = isClean(target, found, forbidden) && !strings.HasPrefix(target, "//") && (found&colon == 0 || !repeatsBase(url))
+	return has, has && found&(percent|markup) == 0
 }
 
 // hasScheme tells "ftp://host" and "mailto:me" from a page named "Category:Birds".

@@ -12,6 +12,8 @@ const (
 	question                   // with hash, what a URL would misread in a file's name
 	hash
 	dot
+	colon
+	markup // what XML escapes, of the bytes that a URL may hold
 
 	forbidden = unsent | percent | unwise
 )
@@ -22,7 +24,7 @@ var classes = func() (table [256]class) {
 			table[c] = unsent
 		}
 	}
-	for kind, chars := range map[class]string{unsent: `"<>`, percent: "%", unwise: "[]{}|\\^`", question: "?", hash: "#", dot: "."} {
+	for kind, chars := range map[class]string{unsent: `"<>`, percent: "%", unwise: "[]{}|\\^`", question: "?", hash: "#", dot: ".", colon: ":", markup: "&'"} {
 		for _, c := range chars {
 			table[c] = kind
 		}
@@ -81,7 +83,7 @@ func encode(s string, wanted class) string {
 func encodeFileName(name string) string {
 	out := make([]byte, 0, len(name))
 	for _, c := range []byte(name) {
-		if c < 0x80 && classes[c]&^dot != 0 {
+		if c < 0x80 && classes[c]&(forbidden|question|hash) != 0 {
 			out = appendEscape(out, c)
 		} else {
 			out = append(out, c)

@@ -37,7 +37,7 @@ func Loc(url string) (string, error) {
 }
 
 func normalize(url string, encoded class) (string, error) {
-	if end := plainOriginEnd(url); end > 0 && !strings.HasPrefix(url[end:], "//") && isClean(url[end:], encoded) {
+	if end := plainOriginEnd(url); end > 0 && !strings.HasPrefix(url[end:], "//") && isClean(url[end:], classesIn(url[end:]), encoded) {
 		return url, nil
 	}
 	url = strings.TrimSpace(url)
@@ -68,9 +68,8 @@ func plainOriginEnd(url string) int {
 	return 0
 }
 
-// isClean reports whether normalizing would leave a request target as it is.
-func isClean(target string, encoded class) bool {
-	found := classesIn(target)
+// isClean reports whether normalizing would leave a request target as it is, given the classes found in it.
+func isClean(target string, found, encoded class) bool {
 	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) && (found&percent == 0 || !hasStrayPercent(target))
 }
 

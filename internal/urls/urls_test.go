@@ -1,6 +1,7 @@
 package urls
 
 import (
+	"html"
 	"net/url"
 	"strings"
 	"testing"
@@ -149,20 +150,25 @@ func FuzzLoc(f *testing.F) {
 }
 
 func FuzzHasLoc(f *testing.F) {
-	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n"} {
+	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n", "a&b", "o'clock", "a-path-of-more-than-sixteen-bytes&"} {
 		f.Add(target)
 	}
 	f.Fuzz(func(t *testing.T, target string) {
-		for _, raw := range []string{"https://example.com/", "https://example.com/blog/", "http://example.com:8080/", "https://examplehttp/"} {
+		for _, raw := range []string{"https://example.com/", "https://example.com/blog/", "http://example.com:8080/", "https://examplehttp/", "https://example.com/r&d/", "https://example.com/%7Eme/"} {
 			base, err := ParseBase(raw)
 			if err != nil {
 				t.Fatal(err)
 			}
 			url := raw + target
-			if loc, err := Loc(base.Join(url)); base.HasLoc(url) && (loc != url || err != nil) {
+			has, isPlain := base.HasLoc(url)
+			if loc, err := Loc(base.Join(url)); has && (loc != url || err != nil) {
 				t.Errorf("%q is taken for a loc, but gives %q, %v", url, loc, err)
 			}
-			if !base.HasLoc(raw+"a?b=1") || base.HasLoc("https://example.org/"+target) {
+			if isPlain && (Key(url) != url || html.EscapeString(url) != url) {
+				t.Errorf("%q is taken for plain", url)
+			}
+			hasOwn, _ := base.HasLoc(raw + "a?b=1")
+			if hasOthers, _ := base.HasLoc("https://example.org/" + target); !hasOwn || hasOthers {
 				t.Errorf("%q has the wrong locs", raw)
 			}
 		}

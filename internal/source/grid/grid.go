@@ -147,17 +147,18 @@ func (t *Table) IsFiller(cells []string) bool {
 
 // checkRow refuses what would make a valid URL or value, but not the one that was meant.
 func (t *Table) checkRow(url string, cells []string, number int) error {
+	hasSpace := strings.IndexByte(url, ' ') >= 0
 	switch {
 	case len(cells) > t.width && !allEmpty(cells[t.width:]):
 		return message.New("table.many-cells").
 			Count("cells", len(cells)).Count("columns", t.width).Text("separator", strconv.QuoteRune(rune(t.rows.separator))).Err()
 	case t.width == 1 && strings.IndexByte(url, '\t') >= 0:
 		return message.New("table.holds-tab").Text("cell", Excerpt(url)).Err()
-	case holdsSecondURL(url):
+	case hasSpace && holdsSecondURL(url):
 		return message.New("table.two-urls").Text("cell", Excerpt(url)).Err()
 	case t.width == 1 && holdsValues(url):
 		return message.New("table.holds-values").Text("cell", Excerpt(url)).Err()
-	case strings.IndexByte(url, '#') > 0 && strings.Contains(url, " #"):
+	case hasSpace && strings.IndexByte(url, '#') > 0 && strings.Contains(url, " #"):
 		return message.New("table.holds-remark").Text("cell", Excerpt(url)).Err()
 	case t.IsList() && isRooted(url) && holdsNote(url):
 		return message.New("table.holds-note").Text("cell", Excerpt(url)).Err()

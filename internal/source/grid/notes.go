@@ -28,8 +28,11 @@ func titleOf(head []textfile.Line) int {
 
 // WithoutRemark cuts off a comment that follows a URL.
 func WithoutRemark(url string) string {
-	before, after, found := strings.Cut(url, "#")
-	if found && textfile.Trim(before) != before && (after == "" || after[0] == ' ' || after[0] == '\t') {
+	mark := strings.IndexByte(url, '#')
+	if mark < 0 {
+		return url
+	}
+	if before, after := url[:mark], url[mark+1:]; textfile.Trim(before) != before && (after == "" || after[0] == ' ' || after[0] == '\t') {
 		return textfile.Trim(before)
 	}
 	return url
