@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"github.com/signpost/signpost/internal/ordered"
@@ -21,10 +22,8 @@ type batch struct {
 // feed takes chunks here. Each is made, judged and encoded on any core, and written in its turn from the same one,
 // which still has it in its cache.
 func (r *run) feed(ctx context.Context, chunks Chunks) (err error) {
-	free := make(chan *batch, ordered.Ahead())
-	for range cap(free) {
-		free <- &batch{encoded: r.hook.NewBatch()}
-	}
+	working := make(chan struct{}, ordered.Ahead())
+	batches := sync.Pool{New: func() any { return &batch{encoded: r.hook.NewBatch()} }} // a core gets back the one in its cache
 	var writeErr error
 	var failed atomic.Bool
 	written := make(chan struct{}) // closed when all so far are
@@ -37,18 +36,20 @@ func (r *run) feed(ctx context.Context, chunks Chunks) (err error) {
 		if err != nil || ctx.Err() != nil || failed.Load() {
 			return err
 		}
-		b := <-free
+		working <- struct{}{}
 		turn, done := written, make(chan struct{})
 		written = done
 		go func() {
+			b := batches.Get().(*batch)
 			r.prepare(b, chunk)
 			<-turn
 			if writeErr == nil {
 				writeErr = r.writeBatch(b)
 				failed.Store(writeErr != nil)
 			}
+			batches.Put(b)
 			close(done)
-			free <- b
+			<-working
 		}()
 	}
 	return nil
