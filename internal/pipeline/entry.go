@@ -17,7 +17,9 @@ func (r *run) complete(item *judged) {
 		item.Priority = cmp.Or(item.Priority, rule.Priority)
 		item.Mobile = cmp.Or(item.Mobile, rule.Mobile)
 	}
-	item.Section = cmp.Or(item.Section, item.SourceSection)
+	if item.SourceSection != "" && item.Section == "" {
+		item.Section = item.SourceSection
+	}
 	if news := item.News; news != nil && !news.PublicationDate.IsZero() && r.Now.Sub(news.PublicationDate.Time(r.Settings.Timezone.Location)) > newsAge {
 		item.News, item.oldNews = nil, true
 	}

@@ -59,12 +59,12 @@ func (r *run) prepare(b *batch, chunk Chunk) {
 	b.items, b.judged = chunk(b.items[:0]), b.judged[:0]
 	b.encoded.Reset()
 	for i := range b.items {
-		j := judged{Item: &b.items[i]}
-		r.judge(&j)
-		if j.LeftOut == "" && j.Invalid == nil && !r.awaitsDate(&j) {
+		b.judged = append(b.judged, judged{Item: &b.items[i]})
+		j := &b.judged[i]
+		r.judge(j)
+		if j.LeftOut == "" && j.Invalid == nil && !r.awaitsDate(j) {
 			j.number = b.encoded.Encode(&j.Entry, j.Location.checked())
 		}
-		b.judged = append(b.judged, j)
 	}
 }
 

@@ -68,19 +68,9 @@ func withoutSpacing(name string) string {
 // tenths are shared by the rows that have them, which saves each an allocation.
 var tenths = [...]float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
 
-// set reads a cell that is not empty into entry. A field that has parts is written in JSON.
-func (f field) set(entry *sitemap.Entry, cell string) (err error) {
+// setParts reads a cell that is not empty into a field that has parts, and so is written in JSON.
+func (f field) setParts(entry *sitemap.Entry, cell string) (err error) {
 	switch {
-	case f == fieldURL:
-		entry.URL = cell
-		return nil
-	case IsNull(cell):
-		return nil
-	case f == fieldPriority && len(cell) == len("0.5") && cell[:2] == "0." && cell[2]-'0' < 10:
-		entry.Priority = &tenths[cell[2]-'0']
-		return nil
-	case f < fieldImages:
-		return entry.Set(f.String(), cell)
 	case cell[0] == '[' || cell[0] == '{':
 		return f.setFromJSON(entry, cell)
 	case f == fieldImages:
@@ -216,13 +206,26 @@ func fieldMeantBy(name string) (field, bool) {
 var errNoURL = message.New("table.no-url").Err()
 
 // Read fills entry from a row of trimmed cells. An empty or missing cell is an absent value.
-func (cs Columns) Read(entry *sitemap.Entry, cells []string) error {
+func (cs Columns) Read(entry *sitemap.Entry, cells []string) (err error) {
 	for i := range cs {
-		if c := &cs[i]; c.index >= len(cells) || cells[c.index] == "" {
-			if c.field == fieldURL {
-				return errNoURL
-			}
-		} else if err := c.field.set(entry, cells[c.index]); err != nil {
+		f, cell := cs[i].field, ""
+		if index := cs[i].index; index < len(cells) {
+			cell = cells[index]
+		}
+		switch {
+		case f == fieldURL && cell == "":
+			err = errNoURL
+		case f == fieldURL:
+			entry.URL = cell
+		case cell == "" || IsNull(cell):
+		case f == fieldPriority && len(cell) == len("0.5") && cell[:2] == "0." && cell[2]-'0' < 10:
+			entry.Priority = &tenths[cell[2]-'0']
+		case f < fieldImages:
+			err = entry.Set(f.String(), cell)
+		default:
+			err = f.setParts(entry, cell)
+		}
+		if err != nil {
 			return err
 		}
 	}
