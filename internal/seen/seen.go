@@ -57,11 +57,12 @@ func (m *Map[V]) AddHash(key Hash, value V) (first V, added bool) {
 	if t.isFull() {
 		t.grow()
 	}
-	i, found := t.find(h)
+	g, i, found := t.find(h)
 	if found {
-		return t.slots[i].value, false
+		return g.slots[i].value, false
 	}
-	t.put(i, h, value)
+	g.put(i, h, value)
+	t.used++
 	return value, true
 }
 
@@ -82,8 +83,8 @@ func (m *Map[V]) ExpectHashes(keys []Hash) {
 	var touched uint64
 	for _, key := range keys {
 		if t, h := m.tableFor(key); t.used > 0 {
-			group := t.home(h)
-			touched += t.tags[group] + uint64(t.slots[group*groupSize].hash.place) + uint64(t.slots[group*groupSize+groupSize-1].hash.place)
+			g := &t.groups[t.home(h)]
+			touched += g.tags + uint64(g.slots[groupSize/2].hash.place) + uint64(g.slots[groupSize-1].hash.rest)
 		}
 	}
 	m.touched = touched
@@ -98,8 +99,8 @@ func (m *Map[V]) GetHash(key Hash) (value V, ok bool) {
 	if t.used == 0 {
 		return value, false
 	}
-	i, found := t.find(h)
-	return t.slots[i].value, found
+	g, i, found := t.find(h)
+	return g.slots[i].value, found
 }
 
 func (m *Map[V]) tableFor(sum Hash) (*table[V], hash) {

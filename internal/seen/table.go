@@ -2,12 +2,15 @@ package seen
 
 import "math/bits"
 
-// table keeps its slots in groups. A word holds a byte for each slot of a group: zero while it is free, and then
-// a few bits of its hash. So one step searches a whole group, and a new key seldom needs a second.
+// table keeps its slots in groups. One step searches a whole group, and a new key seldom needs a second.
 type table[V any] struct {
-	tags  []uint64 // by group
-	slots []slot[V]
-	used  int
+	groups []group[V]
+	used   int
+}
+
+type group[V any] struct {
+	tags  uint64 // a byte for each slot: zero while it is free, and then a few bits of its hash
+	slots [groupSize]slot[V]
 }
 
 type slot[V any] struct {
@@ -25,53 +28,52 @@ const (
 
 func (h hash) tagByte() uint64 { return uint64(uint8(h.tag) | 0x80) }
 
-func (t *table[V]) home(h hash) int { return int(uint64(h.place) * uint64(len(t.tags)) >> 32) }
+func (t *table[V]) home(h hash) int { return int(uint64(h.place) * uint64(len(t.groups)) >> 32) }
 
-func (t *table[V]) isFull() bool { return t.used*8 >= len(t.slots)*7 }
+func (t *table[V]) isFull() bool { return t.used >= len(t.groups)*(groupSize-1) }
 
-// find returns the slot that holds h, or else the free one where it belongs.
-func (t *table[V]) find(h hash) (slot int, found bool) {
-	for group := t.home(h); ; group++ {
-		if group == len(t.tags) {
-			group = 0
+// find returns the group and the slot that hold h, or else the free one where it belongs.
+func (t *table[V]) find(h hash) (g *group[V], slot int, found bool) {
+	for i := t.home(h); ; i++ {
+		if i == len(t.groups) {
+			i = 0
 		}
-		tags := t.tags[group]
-		unlike := tags ^ h.tagByte()*lowBits
+		g = &t.groups[i]
+		unlike := g.tags ^ h.tagByte()*lowBits
 		for alike := (unlike - lowBits) &^ unlike & highBits; alike != 0; alike &= alike - 1 {
-			if slot := firstSlot(group, alike); t.slots[slot].hash == h {
-				return slot, true
+			if slot := firstSlot(alike); g.slots[slot].hash == h {
+				return g, slot, true
 			}
 		}
-		if free := ^tags & highBits; free != 0 {
-			return firstSlot(group, free), false
+		if free := ^g.tags & highBits; free != 0 {
+			return g, firstSlot(free), false
 		}
 	}
 }
 
 // firstSlot returns the first of a group's slots whose byte is marked.
-func firstSlot(group int, marks uint64) int { return group*groupSize + bits.TrailingZeros64(marks)/8 }
+func firstSlot(marks uint64) int { return bits.TrailingZeros64(marks) / 8 % groupSize }
 
-func (t *table[V]) put(slot int, h hash, value V) {
-	t.tags[uint(slot)/groupSize] |= h.tagByte() << (uint(slot) % groupSize * 8)
-	t.slots[slot].hash, t.slots[slot].value = h, value
-	t.used++
+func (g *group[V]) put(slot int, h hash, value V) {
+	g.tags |= h.tagByte() << (slot * 8)
+	g.slots[slot].hash, g.slots[slot].value = h, value
 }
 
 // grow makes a small table five times as large, and adds only a quarter to a large one.
 func (t *table[V]) grow() {
 	const large = 625 // groups
-	old := *t
-	groups := max(1, 5*len(old.tags))
-	if len(old.tags) >= large {
-		groups = len(old.tags) + len(old.tags)/4
+	old := t.groups
+	size := max(1, 5*len(old))
+	if len(old) >= large {
+		size = len(old) + len(old)/4
 	}
-	*t = table[V]{tags: make([]uint64, groups), slots: make([]slot[V], groups*groupSize)}
-	clear(t.slots) // a new page that is read before it is written costs two faults
-	for group, tags := range old.tags {
-		for used := tags & highBits; used != 0; used &= used - 1 {
-			s := &old.slots[firstSlot(group, used)]
-			free, _ := t.find(s.hash)
-			t.put(free, s.hash, s.value)
+	t.groups = make([]group[V], size)
+	clear(t.groups) // a new page that is read before it is written costs two faults
+	for i := range old {
+		for used := old[i].tags & highBits; used != 0; used &= used - 1 {
+			s := &old[i].slots[firstSlot(used)]
+			g, free, _ := t.find(s.hash)
+			g.put(free, s.hash, s.value)
 		}
 	}
 }
