@@ -21,9 +21,14 @@ type encodedEntry struct {
 	loc        string
 	start, end int // of its line in the batch's text
 	uses       vocabularies
-	advice     []*Fault
-	links      []string // the keys of its alternates
+	doubts     *doubts
 	refusal    error
+}
+
+// doubts are what a set may have to warn of. Few entries have any.
+type doubts struct {
+	advice []*Fault
+	links  []string // the keys of its alternates
 }
 
 func (s *Set) newBatch() *entryBatch {
@@ -49,7 +54,7 @@ func (b *entryBatch) Encode(e *Entry, loc rebuild.Loc) int {
 	if encoded.refusal == nil {
 		encoded.loc, encoded.uses = clean.URL, x.uses
 		if b.set.options.Warn != nil && len(x.faults)+len(clean.Alternates) > 0 {
-			encoded.advice, encoded.links = slices.Clone(x.faults), keysOf(clean.Alternates)
+			encoded.doubts = &doubts{slices.Clone(x.faults), keysOf(clean.Alternates)}
 		}
 	}
 	key := encoded.loc

@@ -146,9 +146,8 @@ func (s *Set) place(e *encodedEntry, key seen.Hash, l line, last rebuild.Placeme
 	if last.Standard == rebuild.Omit {
 		s.baiduOnly.AddHash(key)
 	} else {
-		s.advice.add(e.advice...)
-		if len(e.links) > 0 {
-			s.links.Add(urls.KeyOfLoc(e.loc), e.links)
+		if e.doubts != nil {
+			s.note(e)
 		}
 		now.Standard, s.err = s.write(section.series, last.Standard, l)
 	}
@@ -159,6 +158,13 @@ func (s *Set) place(e *encodedEntry, key seen.Hash, l line, last rebuild.Placeme
 		now.Baidu, s.err = s.write(s.seriesFor(kind, baidu.Section), last.Baidu, s.baidu.line)
 	}
 	return now, s.err
+}
+
+func (s *Set) note(e *encodedEntry) {
+	s.advice.add(e.doubts.advice...)
+	if len(e.doubts.links) > 0 {
+		s.links.Add(urls.KeyOfLoc(e.loc), e.doubts.links)
+	}
 }
 
 func (s *Set) sectionNamed(name string) (*section, *Fault) {

@@ -138,7 +138,9 @@ func (r *run) judge(j *judged) {
 
 // write is the other half.
 func (r *run) write(j *judged, encoded rebuild.Batch[sitemap.Entry]) error {
-	r.fragments.note(j)
+	if !j.Location.isPlain {
+		r.fragments.note(j)
+	}
 	err := j.Invalid
 	switch {
 	case j.LeftOut != "" && (err == nil || j.LeftOut == Excluded):

@@ -22,7 +22,7 @@ type Hook[Entry, FileInfo any] struct {
 // Loc is what urls.Loc made of an entry's URL.
 type Loc struct {
 	URL     string
-	IsPlain bool // it is known to hold no escape, and to need none in XML
+	IsPlain bool // it is known to be its own key, and to need no escape in XML
 }
 
 // Batch is the set's Add in two halves, so that the first can run on every core.

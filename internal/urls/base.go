@@ -72,6 +72,9 @@ func (b *Base) HasLoc(url string) (has, isPlain bool) {
 	}
 	target := url[len(b.origin):]
 	found := classesIn(target)
+	if found&percent != 0 && escapesAreKeyed(target) {
+		found &^= percent
+	}
 	has = isClean(target, found, forbidden) && !strings.HasPrefix(target, "//") && (found&colon == 0 || !repeatsBase(url))
 	return has, has && found&(percent|markup) == 0
 }

@@ -153,6 +153,20 @@ func hasStrayPercent(s string) bool {
 	return false
 }
 
+// escapesAreKeyed reports whether each % in s starts an escape, and one that [Key] would leave as it is.
+func escapesAreKeyed(s string) bool {
+	for i := strings.IndexByte(s, '%'); i >= 0 && i < len(s); i++ {
+		if s[i] != '%' {
+			continue
+		}
+		if !isEscape(s, i) || max(s[i+1], s[i+2]) >= 'a' || s[i+1] < '8' && isUnreserved(unhex(s[i+1])<<4|unhex(s[i+2])) {
+			return false
+		}
+		i += 2
+	}
+	return true
+}
+
 func isEscape(s string, i int) bool {
 	return s[i] == '%' && i+2 < len(s) && isHex(s[i+1]) && isHex(s[i+2])
 }

@@ -150,7 +150,7 @@ func FuzzLoc(f *testing.F) {
 }
 
 func FuzzHasLoc(f *testing.F) {
-	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n", "a&b", "o'clock", "a-path-of-more-than-sixteen-bytes&"} {
+	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n", "a&b", "%D0%b0", "%D0%B0%2F", "%D0%", "%7E", "o'clock", "a-path-of-more-than-sixteen-bytes&"} {
 		f.Add(target)
 	}
 	f.Fuzz(func(t *testing.T, target string) {
