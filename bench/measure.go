@@ -70,6 +70,17 @@ func median(times int, measure func() cost) cost {
 	return costs[times/2]
 }
 
+// inTurns measures us and a peer one after the other, so that both meet the same noise. It returns the turn with the median ratio.
+func inTurns(times int, ours, theirs func() cost) (cost, cost) {
+	turns := make([][2]cost, times)
+	for i := range turns {
+		turns[i] = [2]cost{ours(), theirs()}
+	}
+	ratio := func(turn [2]cost) float64 { return float64(turn[1].wall) / float64(turn[0].wall) }
+	slices.SortFunc(turns, func(a, b [2]cost) int { return cmp.Compare(ratio(a), ratio(b)) })
+	return turns[times/2][0], turns[times/2][1]
+}
+
 // compare prints our cost beside a peer's, and how many times as fast we are.
 func compare(work string, ours cost, peer string, theirs cost, target string) {
 	ratio := fmt.Sprintf("%.1f×", float64(theirs.wall)/float64(ours.wall))

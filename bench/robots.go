@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -140,8 +138,7 @@ func benchWildcards(s *session) {
 	}
 }
 
-// race returns the cost of each of the items in a round, for us and for the peer. The two take
-// turns, so that they meet the same noise, and the turn with the median ratio counts.
+// race returns the cost of each of the items in a round, for us and for the peer.
 func race(items int, ours, theirs func()) (cost, cost) {
 	perItem := func(round func()) cost {
 		runtime.GC()
@@ -151,13 +148,7 @@ func race(items int, ours, theirs func()) (cost, cost) {
 		}
 		return cost{wall: time.Since(start) / time.Duration(rounds*items)}
 	}
-	turns := make([][2]cost, 11)
-	for i := range turns {
-		turns[i] = [2]cost{perItem(ours), perItem(theirs)}
-	}
-	slices.SortFunc(turns, func(a, b [2]cost) int { return cmp.Compare(a[1].wall*b[0].wall, b[1].wall*a[0].wall) })
-	middle := turns[len(turns)/2]
-	return middle[0], middle[1]
+	return inTurns(11, func() cost { return perItem(ours) }, func() cost { return perItem(theirs) })
 }
 
 // loadRobotsSamples reads the corpus, less the files that the peer refuses.
