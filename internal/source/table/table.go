@@ -80,7 +80,8 @@ func (t *table) readSpan(span *grid.Span, items []pipeline.Item) (_ []pipeline.I
 }
 
 func (t *table) readRow(item *pipeline.Item, cells []string, number int) {
-	item.From = t.place(number)
+	item.From = t.from
+	item.From.Number = number
 	item.Invalid = t.Columns.Read(&item.Entry, cells)
 	url, err := t.URL(cells, number)
 	item.URL = url
