@@ -34,7 +34,7 @@ type receipt struct {
 }
 
 // countVerdicts moves the entries that a crawl's verdict keeps out from the listed to the left out.
-func (got *receipt) countVerdicts(site store.Site, stored []store.Entry) {
+func (got *receipt) countVerdicts(site store.Site, stored []*store.Entry) {
 	filter := pipeline.FilterFor(site.Model(), site.Robots())
 	for _, entry := range stored {
 		if !entry.HasVerdict() {
@@ -53,7 +53,7 @@ func (got *receipt) countVerdicts(site store.Site, stored []store.Entry) {
 
 // receive reads a request's JSON Lines. It tries them in a build whose files it throws away, so that
 // it refuses just what a build would.
-func (s *Server) receive(w http.ResponseWriter, r request, site store.Site) (entries []store.Entry, got receipt, err error) {
+func (s *Server) receive(w http.ResponseWriter, r request, site store.Site) (entries []*store.Entry, got receipt, err error) {
 	body, err := cappedBody(w, r, maxListBody)
 	if err != nil {
 		return nil, got, err
@@ -64,7 +64,7 @@ func (s *Server) receive(w http.ResponseWriter, r request, site store.Site) (ent
 		if err := cmp.Or(item.Invalid, err); err != nil {
 			return item.From.Wrap(err)
 		}
-		entries = append(entries, entry)
+		entries = append(entries, &entry)
 		if len(entries) > store.MaxEntries {
 			return store.ErrListTooLarge
 		}
@@ -140,7 +140,7 @@ func (s *Server) addEntries(w http.ResponseWriter, r request, site store.Site) e
 	return s.acknowledge(w, r, site, list, got, err)
 }
 
-func (s *Server) acknowledge(w http.ResponseWriter, r request, site store.Site, stored []store.Entry, got receipt, err error) error {
+func (s *Server) acknowledge(w http.ResponseWriter, r request, site store.Site, stored []*store.Entry, got receipt, err error) error {
 	if err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (s *Server) listEntries(w http.ResponseWriter, r request, site store.Site) 
 	if err != nil {
 		return err
 	}
-	stored, next := cutPage(stored, size, func(e store.Entry) string { return base64.RawURLEncoding.EncodeToString([]byte(e.Key)) })
+	stored, next := cutPage(stored, size, func(e *store.Entry) string { return base64.RawURLEncoding.EncodeToString([]byte(e.Key)) })
 	list, base := entryList{make([]sitemap.Entry, len(stored)), next}, site.Base()
 	mask := r.maskFor(site, site.Origin)
 	for i := range stored {

@@ -35,7 +35,7 @@ func TestAChangeThatWasNotBuiltIsBuiltAtTheNextStart(t *testing.T) {
 	database := newDatabase(t)
 	db := must(store.Open(t.Context(), database))
 	site := must(db.SaveSite(t.Context(), "a.example", "operator", func(*store.Site) error { return nil }))
-	must(db.AddEntries(t.Context(), site.ID, []store.Entry{{Key: "/a", JSON: []byte(`{"url":"/a"}`)}}))
+	must(db.AddEntries(t.Context(), site.ID, []*store.Entry{{Key: "/a", JSON: []byte(`{"url":"/a"}`)}}))
 	must(0, db.Close())
 
 	s := startOn(t, database)

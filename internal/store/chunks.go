@@ -20,18 +20,19 @@ type chunk struct {
 	packed      []byte
 }
 
-// sorted orders entries by key, and drops each that repeats an earlier one's.
-func sorted(entries []Entry) []Entry {
+// sorted returns entries in the order of their keys, less each that repeats an earlier one's.
+func sorted(entries []*Entry) []*Entry {
+	entries = slices.Clone(entries)
 	for i := range entries {
 		entries[i].arrival = int32(i)
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(strings.Compare(a.Key, b.Key), int(a.arrival-b.arrival)) })
-	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Key == b.Key })
+	slices.SortFunc(entries, func(a, b *Entry) int { return cmp.Or(strings.Compare(a.Key, b.Key), int(a.arrival-b.arrival)) })
+	return slices.CompactFunc(entries, func(a, b *Entry) bool { return a.Key == b.Key })
 }
 
 // pack cuts sorted entries into chunks of even size.
-func pack(entries []Entry) (chunks []chunk) {
-	sizeOf := func(e Entry) int { return len(e.Key) + len(e.JSON) + len(e.PageJSON) }
+func pack(entries []*Entry) (chunks []chunk) {
+	sizeOf := func(e *Entry) int { return len(e.Key) + len(e.JSON) + len(e.PageJSON) }
 	total := 0
 	for _, entry := range entries {
 		total += sizeOf(entry)
@@ -57,7 +58,7 @@ func pack(entries []Entry) (chunks []chunk) {
 	return chunks
 }
 
-func scanChunk(r row) (entries []Entry, err error) {
+func scanChunk(r row) (entries []*Entry, err error) {
 	data, err := scanValue[[]byte](r)
 	if err == nil {
 		data, err = s2.Decode(nil, data)
@@ -79,7 +80,7 @@ func (tx *transaction) chunkKeys(id int64) []string {
 }
 
 // takeChunk deletes a chunk, and returns its entries.
-func (tx *transaction) takeChunk(id int64, lastKey string) (entries []Entry) {
+func (tx *transaction) takeChunk(id int64, lastKey string) (entries []*Entry) {
 	if tx.err == nil {
 		entries, tx.err = scanChunk(tx.sql.QueryRowContext(tx.ctx, `DELETE FROM entries WHERE site_id = $1 AND last_key = $2 RETURNING packed`, id, []byte(lastKey)))
 	}

@@ -48,13 +48,13 @@ func (e Entry) Counts() bool { return !e.Crawled || e.LeftOut == "" }
 type Guard func(site Site, entries int64) error
 
 // ReplaceEntries makes entries the site's list. Pages that only a crawl found stay while crawls are scheduled.
-// Like [Store.AddEntries], it keeps the first of entries with one key, and leaves in the slice what it stored:
-// each with what crawls saw at its URL.
-func (s *Store) ReplaceEntries(ctx context.Context, id int64, entries []Entry, guard Guard) (Site, error) {
+// Like [Store.AddEntries], it keeps the first of entries with one key, and adds to each that it stores
+// what crawls saw at its URL.
+func (s *Store) ReplaceEntries(ctx context.Context, id int64, entries []*Entry, guard Guard) (Site, error) {
 	entries = sorted(entries)
 	chunks := pack(entries) // before the transaction, which other writers wait for
 	return s.changeEntries(ctx, id, guard, func(tx *transaction, site Site) {
-		var kept []Entry
+		var kept []*Entry
 		isStale := false
 		for _, lastKey := range tx.chunkKeys(id) {
 			crawled, changed := inherit(entries, tx.takeChunk(id, lastKey), site.Crawl)
@@ -71,10 +71,10 @@ func (s *Store) ReplaceEntries(ctx context.Context, id int64, entries []Entry, g
 }
 
 // RewriteEntries lets a run make a site's next list from the present one, while no one else can change it.
-func (s *Store) RewriteEntries(ctx context.Context, run Run, rewrite func(Site, []Entry) ([]Entry, error)) (Site, error) {
+func (s *Store) RewriteEntries(ctx context.Context, run Run, rewrite func(Site, []*Entry) ([]*Entry, error)) (Site, error) {
 	return s.changeEntries(ctx, run.Args.Site, nil, func(tx *transaction, _ Site) {
 		site := tx.lockRun(run)
-		tx.rewrite(&site, func(entries []Entry) []Entry {
+		tx.rewrite(&site, func(entries []*Entry) []*Entry {
 			entries, tx.err = rewrite(site, entries)
 			return entries
 		})
@@ -82,7 +82,7 @@ func (s *Store) RewriteEntries(ctx context.Context, run Run, rewrite func(Site, 
 }
 
 // AddEntries adds entries to the site's list, in place of those with the same keys.
-func (s *Store) AddEntries(ctx context.Context, id int64, entries []Entry) (Site, error) {
+func (s *Store) AddEntries(ctx context.Context, id int64, entries []*Entry) (Site, error) {
 	entries = sorted(entries)
 	return s.changeEntries(ctx, id, nil, func(tx *transaction, site Site) {
 		lastKeys := tx.chunkKeys(id)
@@ -92,7 +92,7 @@ func (s *Store) AddEntries(ctx context.Context, id int64, entries []Entry) (Site
 		}
 		for rest := entries; len(rest) > 0; {
 			lastKey := chunkFor(rest[0].Key, lastKeys)
-			n := slices.IndexFunc(rest, func(e Entry) bool { return chunkFor(e.Key, lastKeys) != lastKey })
+			n := slices.IndexFunc(rest, func(e *Entry) bool { return chunkFor(e.Key, lastKeys) != lastKey })
 			if n < 0 {
 				n = len(rest)
 			}
@@ -101,7 +101,7 @@ func (s *Store) AddEntries(ctx context.Context, id int64, entries []Entry) (Site
 			tx.insertChunks(id, pack(sorted(slices.Concat(rest[:n], old))))
 			rest = rest[n:]
 		}
-		if site.Crawl != Off && slices.ContainsFunc(entries, Entry.HasVerdict) {
+		if site.Crawl != Off && slices.ContainsFunc(entries, (*Entry).HasVerdict) {
 			tx.request(Job{Site: id, Task: Crawl}, time.Now().Add(time.Hour)) // the page may have just been published
 		}
 	})
@@ -110,11 +110,11 @@ func (s *Store) AddEntries(ctx context.Context, id int64, entries []Entry) (Site
 // RemoveEntry takes an entry off the site's list.
 func (s *Store) RemoveEntry(ctx context.Context, id int64, key string) (Site, error) {
 	return s.changeEntries(ctx, id, nil, func(tx *transaction, _ Site) {
-		var old []Entry
+		var old []*Entry
 		if lastKeys := tx.chunkKeys(id); len(lastKeys) > 0 {
 			old = tx.takeChunk(id, chunkFor(key, lastKeys))
 		}
-		kept := slices.DeleteFunc(old, func(e Entry) bool { return e.Key == key })
+		kept := slices.DeleteFunc(old, func(e *Entry) bool { return e.Key == key })
 		if len(kept) == len(old) {
 			tx.fail(ErrNotFound)
 		}
@@ -139,25 +139,13 @@ func (s *Store) changeEntries(ctx context.Context, id int64, guard Guard, change
 	return site, err
 }
 
-// Entries yields a site's list as it is at one moment, in the order of the keys.
-func (s *Store) Entries(ctx context.Context, id int64) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		for chunk, err := range each(ctx, s.reader, scanChunk, `SELECT packed FROM entries WHERE site_id = $1 ORDER BY last_key`, id) {
-			if err != nil {
-				yield(Entry{}, err)
-				return
-			}
-			for _, entry := range chunk {
-				if !yield(entry, nil) {
-					return
-				}
-			}
-		}
-	}
+// Entries yields a site's list as it is at one moment, a chunk at a time, in the order of the keys.
+func (s *Store) Entries(ctx context.Context, id int64) iter.Seq2[[]*Entry, error] {
+	return each(ctx, s.reader, scanChunk, `SELECT packed FROM entries WHERE site_id = $1 ORDER BY last_key`, id)
 }
 
 // EntriesAfter returns at most limit of the entries whose keys follow the given one.
-func (s *Store) EntriesAfter(ctx context.Context, id int64, after string, limit int) (page []Entry, err error) {
+func (s *Store) EntriesAfter(ctx context.Context, id int64, after string, limit int) (page []*Entry, err error) {
 	for len(page) < limit {
 		// A zero byte on the end makes the very next key, and keeps an empty one from being sent as NULL.
 		chunk, err := scanChunk(s.reader.QueryRowContext(ctx,

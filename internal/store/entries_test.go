@@ -23,7 +23,7 @@ func TestARefusedListChangesNothing(t *testing.T) {
 		_, err = s.RemoveEntry(ctx, id, "/x")
 		is(t, err, ErrNotFound)
 		equal(t, must(s.SiteByID(ctx, id)), before)
-		equal(t, must(collect(s.Entries(ctx, id))), entriesAt("/B", "/a"))
+		equal(t, slices.Concat(must(collect(s.Entries(ctx, id)))...), entriesAt("/B", "/a"))
 	})
 }
 
@@ -32,25 +32,25 @@ func TestAListInChunksActsAsAMap(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store) {
 		ctx, id, random := t.Context(), must(withMirrors(t, s, "a.example")).ID, rand.New(rand.NewPCG(1, 2))
 		anyKey := func() string { return fmt.Sprint("/", random.IntN(40)) }
-		model := map[string]Entry{}
+		model := map[string]*Entry{}
 		for step := range 150 {
 			if key := anyKey(); random.IntN(4) > 0 {
 				_, err := s.RemoveEntry(ctx, id, key)
-				equal(t, err == nil, model[key].Key != "")
+				equal(t, err == nil, model[key] != nil)
 				delete(model, key)
 			} else {
-				added := map[string]Entry{}
+				added := map[string]*Entry{}
 				for range 1 + random.IntN(6) {
 					key := anyKey()
-					added[key] = Entry{Key: key, JSON: fmt.Append(nil, step, strings.Repeat(" ", random.IntN(chunkBytes/2)))}
+					added[key] = &Entry{Key: key, JSON: fmt.Append(nil, step, strings.Repeat(" ", random.IntN(chunkBytes/2)))}
 				}
 				maps.Copy(model, added)
 				equal(t, must(s.AddEntries(ctx, id, slices.Collect(maps.Values(added)))).Entries, int64(len(model)))
 			}
-			want := slices.SortedFunc(maps.Values(model), func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
+			want := slices.SortedFunc(maps.Values(model), func(a, b *Entry) int { return strings.Compare(a.Key, b.Key) })
 			after := anyKey()
-			rest := slices.DeleteFunc(slices.Clone(want), func(e Entry) bool { return e.Key <= after })
-			if !slices.EqualFunc(must(collect(s.Entries(ctx, id))), want, sameEntry) ||
+			rest := slices.DeleteFunc(slices.Clone(want), func(e *Entry) bool { return e.Key <= after })
+			if !slices.EqualFunc(slices.Concat(must(collect(s.Entries(ctx, id)))...), want, sameEntry) ||
 				!slices.EqualFunc(must(s.EntriesAfter(ctx, id, after, 7)), rest[:min(7, len(rest))], sameEntry) {
 				t.Fatalf("the list is wrong after step %d", step)
 			}
@@ -58,4 +58,4 @@ func TestAListInChunksActsAsAMap(t *testing.T) {
 	})
 }
 
-func sameEntry(a, b Entry) bool { return a.Key == b.Key && string(a.JSON) == string(b.JSON) }
+func sameEntry(a, b *Entry) bool { return a.Key == b.Key && string(a.JSON) == string(b.JSON) }

@@ -94,14 +94,14 @@ func (e Entry) inPlaceOf(old Entry, crawl Schedule) Entry {
 
 // inherit gives sorted entries what crawls saw of the old ones. It returns those that only a crawl found, and
 // whether any entry has changed.
-func inherit(entries, old []Entry, crawl Schedule) (crawled []Entry, changed bool) {
+func inherit(entries, old []*Entry, crawl Schedule) (crawled []*Entry, changed bool) {
 	for _, o := range old {
 		if !o.wasSeen() {
 			continue
 		}
-		i, isGiven := slices.BinarySearchFunc(entries, o.Key, func(e Entry, key string) int { return strings.Compare(e.Key, key) })
+		i, isGiven := slices.BinarySearchFunc(entries, o.Key, func(e *Entry, key string) int { return strings.Compare(e.Key, key) })
 		if isGiven {
-			entries[i] = entries[i].inPlaceOf(o, crawl)
+			*entries[i] = entries[i].inPlaceOf(*o, crawl)
 			changed = true
 		} else if o.Crawled {
 			crawled = append(crawled, o)
@@ -117,12 +117,12 @@ func (tx *transaction) adaptEntries(old Site, site *Site) {
 	}
 	if site.Crawl == Off && old.Crawl != Off {
 		// No crawl will come to lift a verdict, so the list alone decides.
-		tx.rewrite(site, func(entries []Entry) []Entry {
-			entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.Counts() })
-			for i, e := range entries {
+		tx.rewrite(site, func(entries []*Entry) []*Entry {
+			entries = slices.DeleteFunc(entries, func(e *Entry) bool { return !e.Counts() })
+			for _, e := range entries {
 				if !e.Crawled {
-					entries[i] = e.withVerdictOf(Entry{})
-					entries[i].PageJSON = nil
+					*e = e.withVerdictOf(Entry{})
+					e.PageJSON = nil
 				}
 			}
 			return entries
@@ -138,16 +138,16 @@ func (tx *transaction) rekey(site *Site) {
 	if len(keys) == 0 || keys[len(keys)-1] < origin { // paths sort before whole URLs
 		return
 	}
-	tx.rewrite(site, func(entries []Entry) []Entry {
-		for i, e := range entries {
+	tx.rewrite(site, func(entries []*Entry) []*Entry {
+		for _, e := range entries {
 			if !strings.HasPrefix(e.Key, origin+"/") {
 				continue
 			}
-			entries[i].Key = e.Key[len(origin):]
+			e.Key = e.Key[len(origin):]
 			item := Entry{JSON: e.JSON}.Item()
 			if _, path := urls.Split(item.URL); item.Invalid == nil && !strings.HasPrefix(path, "//") {
 				item.URL = path
-				entries[i].JSON, _ = json.Marshal(&item.Entry, jsontext.AllowInvalidUTF8(true)) // it came from JSON
+				e.JSON, _ = json.Marshal(&item.Entry, jsontext.AllowInvalidUTF8(true)) // it came from JSON
 			}
 		}
 		return entries
@@ -155,8 +155,8 @@ func (tx *transaction) rekey(site *Site) {
 }
 
 // rewrite makes a locked site's next list from the present one.
-func (tx *transaction) rewrite(site *Site, change func([]Entry) []Entry) {
-	var entries []Entry
+func (tx *transaction) rewrite(site *Site, change func([]*Entry) []*Entry) {
+	var entries []*Entry
 	for _, lastKey := range tx.chunkKeys(site.ID) {
 		entries = append(entries, tx.takeChunk(site.ID, lastKey)...)
 	}

@@ -71,9 +71,9 @@ func withMirrors(t *testing.T, s *Store, domain string, mirrors ...string) (Site
 	})
 }
 
-func entriesAt(keys ...string) (entries []Entry) {
+func entriesAt(keys ...string) (entries []*Entry) {
 	for _, key := range keys {
-		entries = append(entries, Entry{Key: key, JSON: fmt.Appendf(nil, `{"url":%q}`, key)})
+		entries = append(entries, &Entry{Key: key, JSON: fmt.Appendf(nil, `{"url":%q}`, key)})
 	}
 	return entries
 }

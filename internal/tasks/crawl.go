@@ -68,14 +68,17 @@ func (r *Runner) crawlPlan(ctx context.Context, site store.Site) (crawl.Plan, er
 	var known []page
 	var refused []string
 	base := site.Base()
-	for entry, err := range r.store.Entries(ctx, site.ID) {
-		switch {
-		case err != nil:
+	for entries, err := range r.store.Entries(ctx, site.ID) {
+		if err != nil {
 			return crawl.Plan{}, err
-		case !entry.Crawled && entry.HasVerdict():
-			refused = append(refused, urlOf(base, entry))
-		case entry.Crawled && entry.Counts(), entry.PageJSON != nil:
-			known = append(known, page{urlOf(base, entry), entry.Fingerprint})
+		}
+		for _, entry := range entries {
+			switch {
+			case !entry.Crawled && entry.HasVerdict():
+				refused = append(refused, urlOf(base, entry))
+			case entry.Crawled && entry.Counts(), entry.PageJSON != nil:
+				known = append(known, page{urlOf(base, entry), entry.Fingerprint})
+			}
 		}
 	}
 	return crawl.Plan{

@@ -61,11 +61,17 @@ func (r *Runner) Items(ctx context.Context, site store.Site) pipeline.Items {
 	if site.Entries == 0 {
 		return pipeline.ItemsOf([]pipeline.Item{{Entry: sitemap.Entry{URL: "/"}}})
 	}
-	return func(yield func(pipeline.Item, error) bool) {
-		for entry, err := range r.store.Entries(ctx, site.ID) {
-			if !yield(entry.Item(), err) {
+	return pipeline.Chunks(func(yield func(pipeline.Chunk, error) bool) {
+		for entries, err := range r.store.Entries(ctx, site.ID) {
+			chunk := func(items []pipeline.Item) []pipeline.Item {
+				for _, entry := range entries {
+					items = append(items, entry.Item())
+				}
+				return items
+			}
+			if !yield(chunk, err) {
 				return
 			}
 		}
-	}
+	}).Items()
 }

@@ -81,9 +81,9 @@ func isListable(e store.Entry, engines engine.Set) bool {
 }
 
 // apply returns the site's next list.
-func (u *listUpdate) apply(site store.Site, old []store.Entry) ([]store.Entry, error) {
+func (u *listUpdate) apply(site store.Site, old []*store.Entry) ([]*store.Entry, error) {
 	base := site.Base()
-	next := make([]store.Entry, 0, max(len(old), len(u.found)))
+	next := make([]*store.Entry, 0, max(len(old), len(u.found)))
 	for _, entry := range old {
 		if entry.Crawled && !entry.Counts() {
 			continue
@@ -93,7 +93,7 @@ func (u *listUpdate) apply(site store.Site, old []store.Entry) ([]store.Entry, e
 		switch {
 		case !entry.Crawled:
 			if wasFound && u.wasSeen(url) {
-				entry = entry.WithPage(found)
+				entry = new(entry.WithPage(found))
 			}
 		case u.wasSeen(url) || wasFound && found.Counts():
 			continue
@@ -104,7 +104,7 @@ func (u *listUpdate) apply(site store.Site, old []store.Entry) ([]store.Entry, e
 		next = append(next, entry)
 	}
 	for _, entry := range u.found {
-		next = append(next, entry)
+		next = append(next, &entry)
 	}
 	return next, u.guard(site.Engines(), old, next)
 }
@@ -118,11 +118,11 @@ func (u *listUpdate) wasSeen(url string) bool {
 }
 
 // guard refuses to lose most of the crawled pages, or most of the given ones.
-func (u *listUpdate) guard(engines engine.Set, old, next []store.Entry) error {
+func (u *listUpdate) guard(engines engine.Set, old, next []*store.Entry) error {
 	for _, crawled := range []bool{true, false} {
-		count := func(entries []store.Entry) (n int) {
+		count := func(entries []*store.Entry) (n int) {
 			for _, entry := range entries {
-				if entry.Crawled == crawled && isListable(entry, engines) {
+				if entry.Crawled == crawled && isListable(*entry, engines) {
 					n++
 				}
 			}
@@ -160,7 +160,7 @@ func (u *listUpdate) outcome() *store.Outcome {
 }
 
 // urlOf returns an entry's URL, normalized.
-func urlOf(base urls.Base, entry store.Entry) string {
+func urlOf(base urls.Base, entry *store.Entry) string {
 	var stored struct {
 		URL string `json:"url"`
 	}

@@ -79,13 +79,13 @@ func TestACrawlChangesOnlyTheEntriesOfPagesThatItSaw(t *testing.T) {
 		record.URL = base.File(path)
 		s.Put(record)
 	}
-	var old []store.Entry
+	var old []*store.Entry
 	for _, path := range []string{"/", "/gone", "/failing", "/blocked", "/unreached", "/given"} {
 		entry, err := EntryOf(base, pipeline.Item{Entry: sitemap.Entry{URL: path}, Fingerprint: 1, Crawled: path != "/given"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		old = append(old, entry)
+		old = append(old, &entry)
 	}
 
 	update := &listUpdate{counts: map[string]int{}}
