@@ -56,7 +56,8 @@ func (w *encoder) entry(e *Entry) {
 
 // page opens an entry and writes the protocol's own fields. Only the URL can need escapes.
 func (w *encoder) page(e *Entry, lastmod string) {
-	text := append(w.text, "<url><loc>"...)
+	w.raw("<url><loc>")
+	text := w.text
 	if w.urlIsPlain {
 		text = append(text, e.URL...)
 	} else {

@@ -2,6 +2,7 @@ package dates
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +75,20 @@ func TestRefusals(t *testing.T) {
 		for _, text := range texts {
 			if got, err := parse(text); !errors.Is(err, want) {
 				t.Errorf("parse(%q) = %q, %v; want %q", text, got, err, want)
+			}
+		}
+	}
+}
+
+func TestMonthsEndWhenTheCalendarsDo(t *testing.T) {
+	for year := 1896; year <= 2104; year++ {
+		for month := 1; month <= 12; month++ {
+			for day := 28; day <= 32; day++ {
+				text := fmt.Sprintf("%d-%02d-%d", year, month, day)
+				_, err := time.Parse(time.DateOnly, text)
+				if _, ok := ParseW3C(text); ok != (err == nil) {
+					t.Errorf("%s: got %v", text, ok)
+				}
 			}
 		}
 	}

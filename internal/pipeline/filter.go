@@ -72,7 +72,7 @@ type Location struct {
 	loc                       string     // as a sitemap spells it; empty until it is known
 	open                      engine.Set // that robots.txt lets in
 	inside, outside, excluded bool       // a subdomain that Baidu's set may list is neither inside nor outside
-	isPlain                   bool
+	isPlain                   bool       // as in [rebuild.Loc]
 }
 
 func (l *Location) checked() rebuild.Loc { return rebuild.Loc{URL: l.loc, IsPlain: l.isPlain} }

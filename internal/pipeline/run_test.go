@@ -97,6 +97,28 @@ func TestInvalidEntriesStopTheRunOrAreCounted(t *testing.T) {
 	}
 }
 
+func TestEachEntryOfABatchIsEncodedByItself(t *testing.T) {
+	huge := at("https://example.com/huge")
+	huge.Images = []sitemap.Image{{URL: "/a.png", Title: strings.Repeat("t", 4<<20)}}
+	items := []Item{at("https://example.com/a"), huge}
+	for _, path := range []string{"a&b", "%D1%8F", "%d1%8f", "o'clock", "%61", "b"} {
+		items = append(items, at("https://example.com/"+path))
+	}
+	files := Buffers{}
+	result, err := Run(t.Context(), Options{Settings: example(t), SkipInvalid: true}, ChunksOf(ItemsOf(items)), files)
+	if err != nil || result.LeftOut[Invalid] != 1 || result.LeftOut[Duplicate] != 2 {
+		t.Fatalf("%+v, %v", result, err)
+	}
+	want := `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n"
+	for _, path := range []string{"a", "a&amp;b", "%D1%8F", "o&apos;clock", "b"} {
+		want += "<url><loc>https://example.com/" + path + "</loc></url>\n"
+	}
+	_, got, _ := strings.Cut(string(files["sitemap.xml"]), "\n")
+	if diff := cmp.Diff(want+"</urlset>\n", got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestOldNewsLosesOnlyItsMetadata(t *testing.T) {
 	published := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	item := at("/story")

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -100,6 +101,23 @@ func TestEachSitemapKeepsItsOwnFiles(t *testing.T) {
 	check(t, err)
 	f.Close()
 	wantFiles(t, dir, RobotsName)
+}
+
+func TestDraftsOfSeveralGroupsArePublishedOrDiscardedWhole(t *testing.T) {
+	for _, count := range []int{groupSize - 2, groupSize - 1, groupSize, 3*groupSize + 1} {
+		dir, names := t.TempDir(), make([]string, count)
+		for i := range names {
+			names[i] = fmt.Sprintf("sitemap-%d.xml", i)
+		}
+		build(t, dir, nil, names[0])
+		failed := open(t, dir, Options{Sitemap: names[0]})
+		check(t, draftSitemaps(failed, names...))
+		failed.Close()
+		wantFiles(t, dir, names[0])
+
+		build(t, dir, nil, names...)
+		wantFiles(t, dir, names...)
+	}
 }
 
 func TestAManifestWithoutHeadingsBelongsToItsIndex(t *testing.T) {

@@ -28,11 +28,10 @@ func titleOf(head []textfile.Line) int {
 
 // WithoutRemark cuts off a comment that follows a URL.
 func WithoutRemark(url string) string {
-	mark := strings.IndexByte(url, '#')
-	if mark < 0 {
+	if strings.IndexByte(url, '#') < 0 { // as nearly always, and quicker than a cut
 		return url
 	}
-	if before, after := url[:mark], url[mark+1:]; textfile.Trim(before) != before && (after == "" || after[0] == ' ' || after[0] == '\t') {
+	if before, after, _ := strings.Cut(url, "#"); textfile.Trim(before) != before && (after == "" || after[0] == ' ' || after[0] == '\t') {
 		return textfile.Trim(before)
 	}
 	return url
