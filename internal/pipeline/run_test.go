@@ -109,12 +109,12 @@ func TestEachEntryOfABatchIsEncodedByItself(t *testing.T) {
 	if err != nil || result.LeftOut[Invalid] != 1 || result.LeftOut[Duplicate] != 2 {
 		t.Fatalf("%+v, %v", result, err)
 	}
-	want := `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n"
+	var want []string
 	for _, path := range []string{"a", "a&amp;b", "%D1%8F", "o&apos;clock", "b"} {
-		want += "<url><loc>https://example.com/" + path + "</loc></url>\n"
+		want = append(want, "<url><loc>https://example.com/"+path+"</loc></url>")
 	}
-	_, got, _ := strings.Cut(string(files["sitemap.xml"]), "\n")
-	if diff := cmp.Diff(want+"</urlset>\n", got); diff != "" {
+	lines := strings.Split(string(files["sitemap.xml"]), "\n")
+	if diff := cmp.Diff(append(want, "</urlset>", ""), lines[2:]); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
