@@ -51,10 +51,11 @@ func Run(ctx context.Context, options Options, chunks Chunks, sink sitemap.Sink)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := r.feed(ctx, chunks); err != nil {
+	err = r.feed(ctx, chunks)
+	r.skipped.flush(r.Warn)
+	if err != nil {
 		return Result{}, err
 	}
-	r.skipped.flush()
 	r.fragments.warn(r.Warn)
 	r.warnOfUnused("exclude", r.Filter.exclude)
 	r.warnOfUnused("paths", r.paths)
@@ -83,7 +84,6 @@ func newRun(options Options, sink sitemap.Sink) (_ *run, err error) {
 		Options: options,
 		paths:   options.Settings.Patterns(matches),
 		hook:    &rebuild.Hook[sitemap.Entry, sitemap.FileInfo]{},
-		skipped: warnings{warn: options.Warn},
 		result:  Result{LeftOut: map[Reason]int{}},
 	}
 	if r.Memory != nil {

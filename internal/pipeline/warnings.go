@@ -12,9 +12,10 @@ import (
 // shownPerCause keeps a fault in every row of a large table from burying all else.
 const shownPerCause = 5
 
-// warnings passes on the first few warnings of each cause, and counts the rest.
+// warnings keeps the first few warnings of each cause, and counts the rest. They wait for the end, since
+// among the source's own, which is read ahead, their places would vary from run to run.
 type warnings struct {
-	warn   func(message.Message)
+	shown  []message.Message
 	groups []*warningGroup
 }
 
@@ -35,7 +36,7 @@ func (w *warnings) add(invalid *InvalidError) {
 	group.count++
 	group.last = invalid.AsMessage()
 	if group.count <= shownPerCause {
-		w.warn(group.last)
+		w.shown = append(w.shown, group.last)
 	}
 }
 
@@ -68,10 +69,13 @@ func (w *warnings) groupOf(c cause) *warningGroup {
 	return group
 }
 
-func (w *warnings) flush() {
+func (w *warnings) flush(warn func(message.Message)) {
+	for _, m := range w.shown {
+		warn(m)
+	}
 	for _, group := range w.groups {
 		if more := group.count - shownPerCause; more > 0 {
-			w.warn(message.New("pipeline.more-invalid").Count("count", more).Part("example", group.last))
+			warn(message.New("pipeline.more-invalid").Count("count", more).Part("example", group.last))
 		}
 	}
 }

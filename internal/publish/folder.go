@@ -56,6 +56,7 @@ type Folder struct {
 // Open takes a folder for one build, creating it if need be. The caller must close it.
 func Open(dir string, options Options) (_ *Folder, err error) {
 	f := &Folder{dir: dir, options: options, next: newWritten(), group: make(chan struct{})}
+	f.settling.SetLimit(groupSize + 1) // or a slow disk would have a build run out of open files
 	if !options.DryRun {
 		if err := f.lockDrafts(); err != nil {
 			return nil, err

@@ -108,6 +108,9 @@ func (b *Build) Record(loc string, item *pipeline.Item, at rebuild.Placement, ba
 	}
 	r := &t.rows[b.row]
 	before := *r
+	if string(t.bytes(r.url)) != loc { // another spelling of the same page
+		r.url = keep(t, loc)
+	}
 	news := b.update(r, item, date, isNew)
 	r.child, r.baiduChild = uint32(max(at.Standard, 0)), uint32(max(at.Baidu, 0))
 	r.flags &^= removed

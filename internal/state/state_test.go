@@ -227,3 +227,17 @@ func TestOnlyAFloodOfRemovalsIsForgotten(t *testing.T) {
 		wantEqual(t, len(must(Load(t.Context(), file)).records.rows), c.records)
 	}
 }
+
+func TestAnotherSpellingOfAURLIsTheSamePage(t *testing.T) {
+	file := newFile(t)
+	build(t, file, 1, entry("/a", ""))
+	build(t, file, 2, entry("/a", ""), entry("/я", ""), entry("/~me", ""))
+	got := build(t, file, 3, entry("/%7Eme", ""), entry("/a", ""), entry("/%d1%8f", ""))
+	want := built{Dates: map[string]string{"/a": "", "/%d1%8f": "2027-01-02", "/%7Eme": "2027-01-02"}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]string{"/%d1%8f", "/%7Eme"}, pending(t, file, IndexNow)); diff != "" {
+		t.Errorf("pending (-want +got):\n%s", diff)
+	}
+}

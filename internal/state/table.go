@@ -1,9 +1,12 @@
 package state
 
 import (
+	"bytes"
 	"hash/maphash"
 	"math/bits"
 	"slices"
+
+	"github.com/signpost/signpost/internal/urls"
 )
 
 // record is what is known of one URL. It holds no pointer, so a million cost the collector nothing.
@@ -84,7 +87,7 @@ func (t *table) bytes(at text) []byte {
 	return t.blocks[at>>(2*lengthBits)][at>>lengthBits%blockSize:][:at%blockSize]
 }
 
-// find returns the row of a URL among the first rows, or -1. A source mostly yields what it did last
+// find returns the row of a URL, in any spelling, among the first rows, or -1. A source mostly yields what it did last
 // time, in the same order, so the next row is tried first.
 func (t *table) find(url string, among int) int {
 	row := t.next
@@ -102,13 +105,30 @@ func (t *table) search(url string, among int) int {
 	if t.indexed != among || t.slots == nil {
 		t.index(among)
 	}
-	mask, hash := uint32(len(t.slots)-1), uint32(maphash.String(t.seed, url))
+	mask, hash := uint32(len(t.slots)-1), t.hashOf(url)
+	respelled := -1
 	for i := t.probe(hash, hash); t.slots[i] != 0; i = t.probe(hash, i+1) {
-		if row := int(t.slots[i]&mask) - 1; string(t.bytes(t.rows[row].url)) == url {
+		row := int(t.slots[i]&mask) - 1
+		stored := t.bytes(t.rows[row].url)
+		if string(stored) == url {
 			return row
 		}
+		if urls.KeyOfLoc(string(stored)) == urls.KeyOfLoc(url) && (respelled < 0 || t.rows[respelled].is(removed)) {
+			respelled = row
+		}
 	}
-	return -1
+	return respelled
+}
+
+// hashOf is the same for every spelling of a URL.
+func (t *table) hashOf(url string) uint32 { return uint32(maphash.String(t.seed, urls.KeyOfLoc(url))) }
+
+func (t *table) hashOfRow(row int) uint32 {
+	url := t.bytes(t.rows[row].url)
+	if bytes.IndexByte(url, '%') >= 0 {
+		return t.hashOf(string(url))
+	}
+	return uint32(maphash.Bytes(t.seed, url)) // without a copy
 }
 
 func (t *table) index(rows int) {
@@ -118,7 +138,7 @@ func (t *table) index(rows int) {
 	for first := 0; first < rows; first += atOnce {
 		some := hashes[:min(atOnce, rows-first)]
 		for n := range some {
-			some[n] = uint32(maphash.Bytes(t.seed, t.bytes(t.rows[first+n].url)))
+			some[n] = t.hashOfRow(first + n)
 		}
 		t.touchSlots(some)
 		for n, hash := range some {
@@ -141,17 +161,17 @@ func (t *table) touchSlots(hashes []uint32) {
 }
 
 // expect brings the slots, rows and texts of URLs into the processor's cache, unless URLs have been coming in order.
-func (t *table) expect(urls []string, among int) {
-	inOrder := t.jumps < len(urls)/8
+func (t *table) expect(locs []string, among int) {
+	inOrder := t.jumps < len(locs)/8
 	t.jumps = 0
 	if inOrder || t.indexed != among || t.slots == nil {
 		return
 	}
 	mask := uint32(len(t.slots) - 1)
-	for some := range slices.Chunk(urls, atOnce) {
+	for some := range slices.Chunk(locs, atOnce) {
 		hashes, rows, texts := make([]uint32, 0, atOnce), make([]uint32, 0, atOnce), make([]text, 0, 2*atOnce)
 		for _, url := range some {
-			hashes = append(hashes, uint32(maphash.String(t.seed, url)))
+			hashes = append(hashes, t.hashOf(url))
 		}
 		t.touchSlots(hashes)
 		for _, hash := range hashes {

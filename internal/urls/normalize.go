@@ -70,7 +70,8 @@ func plainOriginEnd(url string) int {
 
 // isClean reports whether normalizing would leave a request target as it is, given the classes found in it.
 func isClean(target string, found, encoded class) bool {
-	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) && (found&percent == 0 || !hasStrayPercent(target))
+	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) &&
+		(found&percent == 0 || !hasStrayPercent(target) && !hasEncodedDot(target))
 }
 
 // Split cuts a URL into "scheme://host:port" and the request target, which starts with a slash and
@@ -132,9 +133,13 @@ func hasDotSegment(target string) bool {
 	return false
 }
 
-// removeDotSegments follows RFC 3986 section 5.2.4. Unlike path.Clean, it keeps empty segments.
+func hasEncodedDot(target string) bool {
+	return strings.Contains(target, "%2e") || strings.Contains(target, "%2E")
+}
+
+// removeDotSegments follows RFC 3986 section 5.2.4, and like a browser takes %2E for a dot. Unlike path.Clean, it keeps empty segments.
 func removeDotSegments(target string) string {
-	if !hasDotSegment(target) {
+	if !hasDotSegment(target) && !hasEncodedDot(target) {
 		return target
 	}
 	path := before(target, "?")
@@ -142,11 +147,12 @@ func removeDotSegments(target string) string {
 	for rest, more := path[1:], true; more; {
 		var segment string
 		segment, rest, more = strings.Cut(rest, "/")
-		if segment != "." && segment != ".." {
+		name := decodeSome(segment, func(c byte) bool { return c == '.' })
+		if name != "." && name != ".." {
 			out = append(append(out, '/'), segment...)
 			continue
 		}
-		if segment == ".." {
+		if name == ".." {
 			out = out[:max(bytes.LastIndexByte(out, '/'), 0)]
 		}
 		if !more {

@@ -9,17 +9,18 @@ import (
 
 func TestNormalize(t *testing.T) {
 	for in, want := range map[string]string{
-		"HTTPS://Example.COM":                   "https://example.com/",
-		" http://example.com:80?b=2&a=1#top ":   "http://example.com/?b=2&a=1",
-		"https://example.com:0443/a":            "https://example.com/a",
-		"https://example.com:8443/a/./b/../c/.": "https://example.com:8443/a/c/",
-		"https://example.com/../.a//b/..?x=/..": "https://example.com/.a//?x=/..",
-		"https://пример.рф/目录":                  "https://xn--e1afmkfd.xn--p1ai/%E7%9B%AE%E5%BD%95",
-		"https://My_Host.r3--x.example/":        "https://my_host.r3--x.example/",
-		"https://[0:0::1]:8/":                   "https://[::1]:8/",
-		"https://example.com/100%.html":         "https://example.com/100%25.html",
-		"https://example.com/%e4%2F a\x00\xff":  "https://example.com/%e4%2F%20a%00%FF",
-		"https://example.com/R&D?f[a]=|":        "https://example.com/R&D?f[a]=|",
+		"HTTPS://Example.COM":                                 "https://example.com/",
+		" http://example.com:80?b=2&a=1#top ":                 "http://example.com/?b=2&a=1",
+		"https://example.com:0443/a":                          "https://example.com/a",
+		"https://example.com:8443/a/./b/../c/.":               "https://example.com:8443/a/c/",
+		"https://example.com/a/%2e%2E/b/%2E/c/.%2e/%2ex?/%2e": "https://example.com/b/%2ex?/%2e",
+		"https://example.com/../.a//b/..?x=/..":               "https://example.com/.a//?x=/..",
+		"https://пример.рф/目录":                                "https://xn--e1afmkfd.xn--p1ai/%E7%9B%AE%E5%BD%95",
+		"https://My_Host.r3--x.example/":                      "https://my_host.r3--x.example/",
+		"https://[0:0::1]:8/":                                 "https://[::1]:8/",
+		"https://example.com/100%.html":                       "https://example.com/100%25.html",
+		"https://example.com/%e4%2F a\x00\xff":                "https://example.com/%e4%2F%20a%00%FF",
+		"https://example.com/R&D?f[a]=|":                      "https://example.com/R&D?f[a]=|",
 	} {
 		if got, err := Normalize(in); got != want || err != nil {
 			t.Errorf("Normalize(%q) = %q, %v; want %q", in, got, err, want)
@@ -150,7 +151,7 @@ func FuzzLoc(f *testing.F) {
 }
 
 func FuzzHasLoc(f *testing.F) {
-	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n", "a&b", "%D0%b0", "%D0%B0%2F", "%D0%", "%7E", "o'clock", "a-path-of-more-than-sixteen-bytes&"} {
+	for _, target := range []string{"", "a", "/a", "a/../b", ".", "a b", "a#b", "%zz", "%41", "[", "https://example.com/blog/a", "https://example.com/a", "a\n", "a&b", "%D0%b0", "%D0%B0%2F", "%D0%", "%7E", "a/%2E%2E/b", "o'clock", "a-path-of-more-than-sixteen-bytes&"} {
 		f.Add(target)
 	}
 	f.Fuzz(func(t *testing.T, target string) {
