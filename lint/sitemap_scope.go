@@ -56,6 +56,11 @@ func (s *sitemapScope) check(f *sitemapFile, loc string) {
 }
 
 func (s *sitemapScope) checkHome(f *sitemapFile, loc string) {
+	if err := urls.CheckDoubledUnder(s.homes[0], loc); err != nil {
+		problem := message.New("sitemap.of-field").Text("field", "loc").Part("reason", message.New("sitemap.bad-url").Cause("cause", err))
+		f.report(sitemapRule{code: SitemapBadURL, severity: Error, problem: problem}, loc)
+		return
+	}
 	origin, _ := urls.Split(loc)
 	if origin == f.tree.allowedOrigin {
 		return

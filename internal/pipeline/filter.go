@@ -92,6 +92,12 @@ func (f *Filter) locate(item *Item) (err error) {
 		if loc, err = urls.Loc(item.URL); err != nil {
 			return err
 		}
+		if err := urls.CheckDoubledUnder(f.base.String(), loc); err != nil {
+			return &sitemap.Fault{
+				Kind: sitemap.BadURL, Level: sitemap.Invalid, Field: sitemap.Field{Name: "loc"}, Value: item.URL,
+				Reason: message.New("sitemap.bad-url").Cause("cause", err),
+			}
+		}
 		l.inside = f.base.Contains(loc)
 	}
 	l.loc = loc

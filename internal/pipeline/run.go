@@ -124,7 +124,10 @@ func (r *run) setOptions() sitemap.SetOptions {
 // judge is the half of the work that runs on any core.
 func (r *run) judge(j *judged) {
 	if err := r.Filter.locate(j.Item); err != nil {
-		return // for the set to refuse
+		if _, isFault := errors.AsType[*sitemap.Fault](err); isFault && j.LeftOut == "" && j.Invalid == nil {
+			j.Invalid = err
+		}
+		return // the set refuses any other
 	}
 	j.engines, j.LeftOut = r.Filter.judge(j.Item)
 	if j.LeftOut != "" {

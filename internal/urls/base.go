@@ -75,7 +75,7 @@ func (b *Base) HasLoc(url string) (has, isPlain bool) {
 	if found&percent != 0 && escapesAreKeyed(target) {
 		found &^= percent
 	}
-	has = isClean(target, found, forbidden) && !strings.HasPrefix(target, "//") && (found&colon == 0 || !repeatsBase(url))
+	has = isClean(target, found, forbidden) && !strings.HasPrefix(target, "//") && found&colon == 0
 	return has, has && found&(percent|markup) == 0
 }
 

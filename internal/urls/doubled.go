@@ -25,6 +25,19 @@ func CheckDoubled(url string) error {
 	return nil
 }
 
+// CheckDoubledUnder is for a loc whose base is known, with its final slash. It refuses any whole URL of that host right
+// after the base, as in https://example.com/blog/https://example.com/a, which by itself could be a proxy's.
+func CheckDoubledUnder(base, loc string) error {
+	rest, isUnder := strings.CutPrefix(loc, base)
+	if !isUnder || !strings.Contains(rest, ":/") {
+		return nil
+	}
+	if origin, _ := Split(base); repeatsBase(origin + "/" + rest) {
+		return errDoubled
+	}
+	return nil
+}
+
 // runsIntoURL reports whether a second URL starts where the host should end, as in https://example.comhttps://…,
 // https://https://…, and those as a browser respells them, without the colon.
 func runsIntoURL(origin, rest string) bool {
