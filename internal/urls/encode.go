@@ -142,13 +142,16 @@ func appendEscape(out []byte, c byte) []byte {
 	return append(out, '%', digits[c>>4], digits[c&0xF])
 }
 
-func hasStrayPercent(s string) bool {
+// hasOddPercent reports whether a % in s starts no escape, or that of a dot, which may make a dot segment.
+func hasOddPercent(s string) bool {
 	for i := strings.IndexByte(s, '%'); i >= 0 && i < len(s); i++ {
-		if isEscape(s, i) {
-			i += 2
-		} else if s[i] == '%' {
+		if s[i] != '%' {
+			continue
+		}
+		if !isEscape(s, i) || s[i+1] == '2' && s[i+2]|0x20 == 'e' {
 			return true
 		}
+		i += 2
 	}
 	return false
 }

@@ -70,8 +70,7 @@ func plainOriginEnd(url string) int {
 
 // isClean reports whether normalizing would leave a request target as it is, given the classes found in it.
 func isClean(target string, found, encoded class) bool {
-	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) &&
-		(found&percent == 0 || !hasStrayPercent(target) && !hasEncodedDot(target))
+	return found&(encoded&^percent|hash) == 0 && (found&dot == 0 || !hasDotSegment(target)) && (found&percent == 0 || !hasOddPercent(target))
 }
 
 // Split cuts a URL into "scheme://host:port" and the request target, which starts with a slash and
@@ -133,13 +132,9 @@ func hasDotSegment(target string) bool {
 	return false
 }
 
-func hasEncodedDot(target string) bool {
-	return strings.Contains(target, "%2e") || strings.Contains(target, "%2E")
-}
-
 // removeDotSegments follows RFC 3986 section 5.2.4, and like a browser takes %2E for a dot. Unlike path.Clean, it keeps empty segments.
 func removeDotSegments(target string) string {
-	if !hasDotSegment(target) && !hasEncodedDot(target) {
+	if !hasDotSegment(target) && !hasOddPercent(target) {
 		return target
 	}
 	path := before(target, "?")
