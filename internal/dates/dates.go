@@ -115,7 +115,7 @@ func isW3CDay(s string) bool {
 		return false
 	}
 	century, year, month, day := twoDigits(s, 0), twoDigits(s, 2), twoDigits(s, 5), twoDigits(s, 8)
-	return century >= 10 && year >= 0 && 1 <= month && month <= 12 && day >= 1 && day <= daysIn(100*century+year, month)
+	return century >= 10 && year >= 0 && 1 <= month && month <= 12 && day >= 1 && (day <= 28 || day <= daysIn(100*century+year, month))
 }
 
 func isW3CZone(s string) bool {
@@ -130,13 +130,8 @@ func isClock(s string, lastHour int) bool {
 	return uint(twoDigits(s, 0)) <= uint(lastHour) && s[2] == ':' && uint(twoDigits(s, 3)) < 60
 }
 
-var monthLengths = [...]uint8{1: 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
-
 func daysIn(year, month int) int {
-	if year%4 == 0 && month == 2 && (year%100 != 0 || year%400 == 0) {
-		return 29
-	}
-	return int(monthLengths[month])
+	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
 }
 
 const digits = "0123456789"

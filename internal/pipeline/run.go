@@ -141,9 +141,7 @@ func (r *run) judge(j *judged) {
 
 // write is the other half.
 func (r *run) write(j *judged, encoded rebuild.Batch[sitemap.Entry]) error {
-	if !j.Location.isPlain {
-		r.fragments.note(j)
-	}
+	r.fragments.note(j)
 	err := j.Invalid
 	switch {
 	case j.LeftOut != "" && (err == nil || j.LeftOut == Excluded):
