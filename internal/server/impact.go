@@ -39,7 +39,7 @@ func (s *Server) draftImpact(w http.ResponseWriter, r request, old store.Site) e
 	if err != nil {
 		return err
 	}
-	found, err := impact.Of(old, edited, s.tasks.Items(r.Context(), old))
+	found, err := impact.Of(old, edited, s.tasks.Chunks(r.Context(), old).Items())
 	if err != nil {
 		return err
 	}

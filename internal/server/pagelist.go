@@ -96,7 +96,7 @@ func (s *Server) listPages(w http.ResponseWriter, r request, site store.Site) er
 			list.Pages = append(list.Pages, pageView{mask.text(d.URL), urls.Readable(mask.text(path)), d.Reason == "", d.Reason, r.wordsAbout(site, site.Origin, explainDecision(site, filter, d))})
 		}
 	}
-	_, err = pipeline.Run(r.Context(), options, pipeline.ChunksOf(s.tasks.Items(r.Context(), site)), pipeline.Discard)
+	_, err = pipeline.Run(r.Context(), options, s.tasks.Chunks(r.Context(), site), pipeline.Discard)
 	if err != nil && !errors.Is(err, sitemap.ErrEmpty) {
 		return err
 	}

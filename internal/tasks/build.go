@@ -98,7 +98,7 @@ func (r *Runner) generate(ctx context.Context, site store.Site) (store.Output, e
 	filter := pipeline.FilterFor(site.Model(), site.Robots())
 	closedTo := site.Engines()
 	options := BuildOptions(site, func(yield func(pipeline.Item, error) bool) {
-		r.Items(ctx, site)(func(item pipeline.Item, err error) bool {
+		r.Chunks(ctx, site).Items()(func(item pipeline.Item, err error) bool {
 			hasNews = hasNews || item.News != nil
 			if closedTo != 0 {
 				if decision := filter.Judge(item); decision.Reason == "" {

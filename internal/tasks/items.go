@@ -56,12 +56,12 @@ func Shorten(text string) string {
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
-// Items yields what a build of the site starts from: its entries, or its home page if it has none.
-func (r *Runner) Items(ctx context.Context, site store.Site) pipeline.Items {
+// Chunks yields what a build of the site starts from: its entries, or its home page if it has none.
+func (r *Runner) Chunks(ctx context.Context, site store.Site) pipeline.Chunks {
 	if site.Entries == 0 {
-		return pipeline.ItemsOf([]pipeline.Item{{Entry: sitemap.Entry{URL: "/"}}})
+		return pipeline.ChunksOf(pipeline.ItemsOf([]pipeline.Item{{Entry: sitemap.Entry{URL: "/"}}}))
 	}
-	return pipeline.Chunks(func(yield func(pipeline.Chunk, error) bool) {
+	return func(yield func(pipeline.Chunk, error) bool) {
 		for entries, err := range r.store.Entries(ctx, site.ID) {
 			chunk := func(items []pipeline.Item) []pipeline.Item {
 				for _, entry := range entries {
@@ -73,5 +73,5 @@ func (r *Runner) Items(ctx context.Context, site store.Site) pipeline.Items {
 				return
 			}
 		}
-	}).Items()
+	}
 }
