@@ -37,14 +37,14 @@ func benchSitemapWriting(s *session) {
 
 func (s *session) compareWriting(what string, entries iter.Seq[sitemap.Entry], peer, gzipTarget string) {
 	s.writeEntries("million.csv", entryCSVHeader, entries, entryCSV)
-	race := func(work, peersVerb, target string, flags ...string) {
+	compareBuild := func(work, peersVerb, target string, flags ...string) {
 		ours, theirs := inTurns(9,
 			func() cost { return s.buildAfresh(1, append(flags, "million.csv")...) },
 			func() cost { return s.afresh(1, "peer", peer, peersVerb, "million.csv", "peer") })
 		compare(work, ours, "snabb", theirs, target)
 	}
-	race("`build` from CSV a million URLs "+what, "build", "5×, 128 MiB")
-	race("the same with `--gzip`", "gzip", gzipTarget, "--gzip")
+	compareBuild("`build` from CSV a million URLs "+what, "build", "5×, 128 MiB")
+	compareBuild("the same with `--gzip`", "gzip", gzipTarget, "--gzip")
 	ours, theirs := s.sizeOf("out/*.gz"), s.sizeOf("peer/*.gz")
 	printRow("size of the packed files", fmt.Sprintf("%.1f MB", ours/1e6), fmt.Sprintf("snabb: %.1f MB", theirs/1e6),
 		fmt.Sprintf("%+.0f%%", 100*(ours/theirs-1)), "at most +15%")
